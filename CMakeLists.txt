@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(twinpipe VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TWINPIPE_GL "Build the gl backend" ON)
+option(TWINPIPE_TOOLS "Build the tools and the twinpipe program; needs TWINPIPE_GL" ${PROJECT_IS_TOP_LEVEL})
+option(TWINPIPE_TESTS "Build the tests; needs TWINPIPE_TOOLS" ${PROJECT_IS_TOP_LEVEL})
+option(TWINPIPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(fmt REQUIRED)
+
+include(cmake/Library.cmake)
+include(cmake/InstructionSets.cmake)
+include(cmake/Shaders.cmake)
+
+add_subdirectory(pipeline)
+add_subdirectory(backends)
+add_subdirectory(shaders_cpp)
+if(TWINPIPE_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(TWINPIPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

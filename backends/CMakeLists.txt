@@ -1,0 +1,6 @@
+add_subdirectory(host)
+add_subdirectory(reference)
+add_subdirectory(cpu)
+if(TWINPIPE_GL)
+  add_subdirectory(gl)
+endif()

@@ -1,0 +1,5 @@
+add_subdirectory(lanes)
+add_subdirectory(state)
+add_subdirectory(stages)
+add_subdirectory(shader)
+add_subdirectory(device)

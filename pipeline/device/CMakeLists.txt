@@ -1,0 +1,1 @@
+twinpipe_library(device PUBLIC twinpipe::shader)

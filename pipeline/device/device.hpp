@@ -1,0 +1,135 @@
+#pragma once
+
+#include <functional>
+#include <ranges>
+#include <set>
+
+#include "twinpipe/pipeline/device/backend.hpp"
+#include "twinpipe/pipeline/device/pass.hpp"
+#include "twinpipe/pipeline/state/errors.hpp"
+#include "twinpipe/pipeline/state/image.hpp"
+
+namespace twinpipe {
+
+/// Defined in cpp_shader.hpp, which every C++ shader includes.
+template <class Shader>
+ProgramDesc program_desc();
+
+/// An array or vector of numbers, or of structs of numbers.
+template <class Range>
+concept PlainRange = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
+                     std::is_standard_layout_v<std::ranges::range_value_t<Range>> &&
+                     std::is_trivially_destructible_v<std::ranges::range_value_t<Range>>;
+
+/// A mark in a device's command stream.
+class Fence {
+ public:
+  explicit Fence(std::shared_ptr<FenceState> state) : state_(std::move(state)) {}
+
+  /// Whether every command before the mark is done. Does not wait.
+  bool signaled() const { return state_->signaled(); }
+  void wait() const { state_->wait(); }
+
+ private:
+  std::shared_ptr<FenceState> state_;
+};
+
+enum class Mipmaps { none, generate };
+
+/// The pipeline, on one backend: see cpu_device(), reference_device() and gl_device().
+///
+/// Each call is validated, and throws a ValidationError or takes effect in order. It copies what it is given, and may
+/// return before the work is done; reading back, a fence and `finish` wait. One thread at a time may use a device and
+/// its resources. Devices share nothing.
+class Device {
+ public:
+  explicit Device(std::shared_ptr<Backend> backend);
+  Device(Device&&) = default;
+  Device& operator=(Device&&) = default;
+  ~Device() = default;
+
+  DeviceInfo info() const { return backend_->info(); }
+
+  /// Each distinct warning is reported once. By default it is printed to standard error.
+  void on_warning(std::function<void(const Warning&)> handler) { warning_handler_ = std::move(handler); }
+
+  /// A buffer of zeros, for vertices or indices.
+  Buffer make_buffer(const BufferDesc& desc);
+
+  template <PlainRange Range>
+  Buffer make_buffer(const Range& data, BufferUsage usage = BufferUsage::static_draw) {
+    Buffer buffer = make_buffer({.size = std::span(data).size_bytes(), .usage = usage});
+    update_buffer(buffer, data);
+    return buffer;
+  }
+
+  /// From unsigned integers of 8, 16 or 32 bits.
+  template <PlainRange Range, std::unsigned_integral Index = std::ranges::range_value_t<Range>>
+    requires(sizeof(Index) <= 4)
+  Indices make_indices(const Range& data, BufferUsage usage = BufferUsage::static_draw) {
+    constexpr auto row = std::ranges::find(enum_table<IndexType>, sizeof(Index), &IndexTypeRow::bytes);
+    return {make_buffer(data, usage), row->value};
+  }
+
+  /// Earlier draws keep the old contents. `offset` is in bytes.
+  template <PlainRange Range>
+  void update_buffer(const Buffer& buffer, const Range& data, std::size_t offset = 0) {
+    submit(UpdateBuffer{buffer, offset, std::as_bytes(std::span(data))});
+  }
+
+  /// A texture of zeros.
+  Texture make_texture(const TextureDesc& desc);
+
+  /// The image's top row lies at t = 0. Mipmaps are made here, so every backend gets the same ones.
+  Texture make_texture(const Image& image, Mipmaps mipmaps = Mipmaps::generate);
+
+  /// Replaces level 0 with an image of its size, and makes the texture's mipmaps again. Earlier draws keep the old
+  /// contents. UpdateTexture replaces a region of any level.
+  void update_texture(const Texture& texture, const Image& image);
+
+  /// New textures to draw into, with colour (0, 0, 0, 0) and depth 1.
+  Target make_target(const TargetDesc& desc);
+
+  Program make_program(const ProgramDesc& desc);
+
+  /// See resolve_layout for `layout`.
+  UntypedPipeline make_pipeline(const Program& program, const RenderState& state = {}, const VertexLayout& layout = {});
+
+  template <class Shader>
+  Pipeline<Shader> make_pipeline(const RenderState& state = {}, const VertexLayout& layout = {}) {
+    return {make_pipeline(make_program(program_desc<Shader>()), state, layout)};
+  }
+
+  /// Clears as `desc` says, and calls `record` to draw.
+  void render(const PassDesc& desc, const std::function<void(Pass&)>& record = {});
+
+  /// The picture, top row first.
+  Image read_color(const Target& target);
+  DepthImage read_depth(const Target& target);
+
+  Fence fence();
+  void finish() { fence().wait(); }
+
+  /// The command stream, on which all the above is a thin layer.
+  void submit(const Clear& clear);
+  void submit(const Draw& draw);
+  void submit(const UpdateBuffer& update);
+  void submit(const UpdateTexture& update);
+  void submit(const ReadPixels& read);
+
+ private:
+  template <class Desc>
+  Handle<Desc> create(const Desc& desc);
+
+  template <class Pixel>
+  Grid<Pixel> read(const Texture& texture);
+
+  void warn(const Warning& warning);
+
+  std::shared_ptr<Backend> backend_;
+  std::function<void(const Warning&)> warning_handler_;
+  std::set<std::string> reported_warnings_;
+  Texture black_;  ///< Stands in for textures that cannot be sampled.
+};
+
+}  // namespace twinpipe

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "twinpipe/pipeline/shader/program.hpp"
+#include "twinpipe/pipeline/state/render_state.hpp"
+
+namespace twinpipe {
+
+/// A program with its state and its vertex layout. A plain value: copy it and change `state` to get a variant.
+struct UntypedPipeline {
+  Program program{};
+  RenderState state{};
+  std::vector<VertexAttribute> attributes{};  ///< In the program's order.
+};
+
+/// A pipeline whose draws take `Shader::Uniforms`.
+template <class Shader>
+struct Pipeline : UntypedPipeline {};
+
+/// Puts `layout` in the order of the program's attributes, each of which it must name. An empty layout means one buffer
+/// of floats with the attributes interleaved in that order, such as an array of `Shader::Attributes<float>`.
+std::vector<VertexAttribute> resolve_layout(const ProgramDesc& program, const VertexLayout& layout);
+
+}  // namespace twinpipe

@@ -1,0 +1,1 @@
+twinpipe_library(state)

@@ -1,0 +1,5 @@
+add_subdirectory(image)
+add_subdirectory(scene)
+add_subdirectory(model)
+add_subdirectory(bench)
+add_subdirectory(cli)
