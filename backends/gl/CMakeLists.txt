@@ -1,0 +1,1 @@
+twinpipe_library(gl PUBLIC twinpipe::device)
