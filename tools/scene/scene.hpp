@@ -1,0 +1,179 @@
+#pragma once
+
+#include <variant>
+
+#include "twinpipe/pipeline/device/device.hpp"
+
+/// A picture as a plain value: resources, and the commands of pipeline/device/commands.hpp with indices for handles.
+///
+///   Scene scene({512, 512});
+///   SceneDraw draw = make_draw(scene, scene.add(stock_program("flat")));
+///   draw.vertex_buffers = {scene.add(scene_buffer(corners))};
+///   draw.count = 3;
+///   set_uniform(scene, draw, "color", {1, 0.6F, 0.1F, 1});
+///   scene.commands = {SceneClear{.color = Color{0, 0, 0, 1}}, draw};
+///   const Image picture = render(device, scene);  // in player.hpp
+///
+/// An `origin` is where an item was written, as "file:line". If there is one, errors about the item start with it.
+namespace twinpipe {
+
+/// A position in the scene's list of that kind of item.
+template <class Item>
+struct SceneId {
+  std::size_t index = 0;
+
+  bool operator==(const SceneId&) const = default;
+};
+
+/// Looks `id` up in a scene's list, or in a list that parallels it.
+template <class Element, class Item>
+const Element& item_at(const std::vector<Element>& list, SceneId<Item> id) {
+  if (id.index < list.size()) return list[id.index];
+  throw ValidationError(Mistake::missing_resource, "the scene refers to item " + std::to_string(id.index) +
+                                                       " of a list of " + std::to_string(list.size()));
+}
+
+struct SceneBuffer {
+  std::string name{};
+  std::vector<std::byte> bytes{};
+  BufferUsage usage = BufferUsage::static_draw;
+  std::string origin{};
+};
+
+/// The image's top row lies at t = 0.
+struct SceneTexture {
+  std::string name{};
+  Image image{};
+  Mipmaps mipmaps = Mipmaps::generate;
+  std::string origin{};
+};
+
+/// Starts with colour (0, 0, 0, 0) and depth 1.
+struct SceneTarget {
+  std::string name{};
+  TargetDesc desc{};
+  std::string origin{};
+};
+
+using ProgramId = SceneId<ProgramDesc>;
+using BufferId = SceneId<SceneBuffer>;
+using TextureId = SceneId<SceneTexture>;
+using TargetId = SceneId<SceneTarget>;
+
+/// The target that holds the scene's picture. The others are off screen.
+inline constexpr TargetId picture_target{0};
+
+/// What a sampler reads: a texture, or a target's colour, which has no mipmaps and has its bottom row at t = 0.
+struct SceneBinding {
+  std::variant<std::monostate, TextureId, TargetId> source{};
+  Sampler sampler{};
+};
+
+struct SceneIndices {
+  BufferId buffer{};
+  IndexType type = IndexType::uint32;
+};
+
+struct SceneClear {
+  TargetId target = picture_target;
+  std::optional<Color> color{};
+  std::optional<float> depth{};
+  std::optional<Rect> scissor{};
+  ColorMask color_mask{};
+  std::string origin{};
+};
+
+/// Start from make_draw, which fills in what follows from the program and the target.
+struct SceneDraw {
+  TargetId target = picture_target;
+  ProgramId program{};
+  RenderState state{};
+  Rect viewport{};
+  std::optional<Rect> scissor{};
+
+  std::vector<VertexAttribute> attributes{};  ///< One for each of the program's, in its order.
+  std::vector<BufferId> vertex_buffers{};
+  std::optional<SceneIndices> indices{};
+  std::size_t first = 0;  ///< The first vertex or, in an indexed draw, the first index.
+  std::size_t count = 0;
+
+  std::vector<std::byte> uniforms{};     ///< Laid out as the program's interface says: see set_uniform.
+  std::vector<SceneBinding> textures{};  ///< One for each of the program's samplers: see set_texture.
+  std::string origin{};
+};
+
+struct SceneUpdateBuffer {
+  BufferId buffer{};
+  std::size_t offset = 0;
+  std::vector<std::byte> bytes{};
+  std::string origin{};
+};
+
+using SceneCommand = std::variant<SceneClear, SceneDraw, SceneUpdateBuffer>;
+
+struct Scene {
+  /// An empty picture with rgba8 colour and 24 bits of depth.
+  explicit Scene(Size size) : targets{{.name = "picture", .desc = {.size = size, .depth = Format::depth24}}} {}
+
+  /// Of the picture.
+  Size size() const { return item_at(targets, picture_target).desc.size; }
+
+  ProgramId add(ProgramDesc program);
+  BufferId add(SceneBuffer buffer);
+  TextureId add(SceneTexture texture);
+  TargetId add(SceneTarget target);
+
+  std::vector<ProgramDesc> programs;
+  std::vector<SceneBuffer> buffers;
+  std::vector<SceneTexture> textures;
+  std::vector<SceneTarget> targets;
+  std::vector<SceneCommand> commands;
+};
+
+template <PlainRange Range>
+std::vector<std::byte> copy_bytes(const Range& data) {
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(data));
+  return {bytes.begin(), bytes.end()};
+}
+
+template <PlainRange Range>
+SceneBuffer scene_buffer(const Range& data, BufferUsage usage = BufferUsage::static_draw) {
+  return {.bytes = copy_bytes(data), .usage = usage};
+}
+
+/// A draw over the whole target, with the program's default uniforms, and as yet no buffers, count or textures. See
+/// resolve_layout for `layout`.
+SceneDraw make_draw(const Scene& scene, ProgramId program, const VertexLayout& layout = {},
+                    TargetId target = picture_target);
+
+/// Sets a uniform of the draw's program from numbers: a matrix column by column, an array element by element. An array
+/// may be given in part. Throws a ValidationError for an unknown name or a wrong count. The numbers of an int or a bool
+/// must be ints, and all others floats.
+void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const float> values);
+void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const std::int32_t> values);
+
+inline void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name,
+                        std::initializer_list<float> values) {
+  set_uniform(scene, draw, name, std::span(values));
+}
+
+/// From one float, int or bool.
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, Number value) {
+  using Stored = std::conditional_t<std::is_integral_v<Number>, std::int32_t, float>;
+  const auto stored = static_cast<Stored>(value);
+  set_uniform(scene, draw, name, std::span(&stored, 1));
+}
+
+/// From a container of floats, or a column-major Eigen vector or matrix.
+template <class Floats>
+  requires requires(const Floats& floats) { std::span<const float>(floats.data(), floats.size()); }
+void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, const Floats& values) {
+  set_uniform(scene, draw, name, std::span<const float>(values.data(), values.size()));
+}
+
+/// Binds a sampler of the draw's program. Throws a ValidationError for an unknown name.
+void set_texture(const Scene& scene, SceneDraw& draw, std::string_view name, const SceneBinding& binding);
+
+}  // namespace twinpipe
