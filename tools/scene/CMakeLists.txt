@@ -1,1 +1,1 @@
-twinpipe_library(scene SOURCES scene.cpp player.cpp PUBLIC twinpipe::device PRIVATE fmt::fmt)
+twinpipe_library(scene SOURCES scene.cpp player.cpp spelling.cpp PUBLIC twinpipe::device PRIVATE fmt::fmt)

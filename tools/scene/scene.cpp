@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "twinpipe/tools/scene/spelling.hpp"
+
 namespace twinpipe {
 namespace {
 
@@ -17,8 +19,7 @@ const UniformInfo& find_uniform(const ProgramDesc& program, std::string_view nam
     if (uniform.name == name) return uniform;
     names.push_back(uniform.name);
   }
-  throw ValidationError(Mistake::unknown_name, fmt::format("program '{}' has no uniform '{}'; it has: {}", program.name,
-                                                           name, fmt::join(names, ", ")));
+  throw ValidationError(Mistake::unknown_name, unknown_name_message("uniform", name, names));
 }
 
 template <class Number>
@@ -65,12 +66,11 @@ void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std
 }
 
 void set_texture(const Scene& scene, SceneDraw& draw, std::string_view name, const SceneBinding& binding) {
-  const ProgramDesc& program = item_at(scene.programs, draw.program);
-  const std::vector<std::string>& samplers = program.interface.samplers;
+  const std::vector<std::string>& samplers = item_at(scene.programs, draw.program).interface.samplers;
   const auto found = std::ranges::find(samplers, name);
   if (found == samplers.end()) {
-    throw ValidationError(Mistake::unknown_name, fmt::format("program '{}' has no sampler '{}'; it has: {}",
-                                                             program.name, name, fmt::join(samplers, ", ")));
+    const std::vector<std::string_view> names(samplers.begin(), samplers.end());
+    throw ValidationError(Mistake::unknown_name, unknown_name_message("sampler", name, names));
   }
   draw.textures.resize(samplers.size());
   draw.textures[found - samplers.begin()] = binding;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <variant>
 
 #include "twinpipe/pipeline/device/device.hpp"
@@ -111,9 +112,10 @@ struct SceneUpdateBuffer {
 
 using SceneCommand = std::variant<SceneClear, SceneDraw, SceneUpdateBuffer>;
 
+constexpr TargetDesc color_and_depth(Size size) { return {size, Format::rgba8, Format::depth24}; }
+
 struct Scene {
-  /// An empty picture with rgba8 colour and 24 bits of depth.
-  explicit Scene(Size size) : targets{{.name = "picture", .desc = {.size = size, .depth = Format::depth24}}} {}
+  explicit Scene(Size size) : targets{{.name = "picture", .desc = color_and_depth(size)}} {}
 
   /// Of the picture.
   Size size() const { return item_at(targets, picture_target).desc.size; }
@@ -128,6 +130,8 @@ struct Scene {
   std::vector<SceneTexture> textures;
   std::vector<SceneTarget> targets;
   std::vector<SceneCommand> commands;
+
+  std::vector<std::filesystem::path> files;  ///< What the scene was read from, so that no output replaces one of them.
 };
 
 template <PlainRange Range>
