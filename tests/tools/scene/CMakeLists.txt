@@ -1,0 +1,3 @@
+twinpipe_test(scene
+  SOURCES scene_file_test.cpp scene_test.cpp
+  LIBRARIES twinpipe::reference twinpipe::scene twinpipe::shaders)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "twinpipe/tools/scene/scene.hpp"
+
+/// Scenes as TOML files: see docs/scene-files.md.
+namespace twinpipe {
+
+struct SceneOptions {
+  /// Replaces the file's size. Viewports, scissors and targets with no size of their own scale with it.
+  std::optional<Size> size{};
+  float time = 0;  ///< In seconds, for the transforms that turn.
+};
+
+/// Throws a FileError that starts with the file's name and, for a mistake in its text, the line.
+Scene read_scene(const std::filesystem::path& path, const SceneOptions& options = {});
+
+/// As read_scene, for text in memory. `path` names it in errors, and its textures are relative to it.
+Scene parse_scene(std::string_view text, const std::filesystem::path& path, const SceneOptions& options = {});
+
+}  // namespace twinpipe
