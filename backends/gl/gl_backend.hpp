@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "twinpipe/backends/gl/command_queue.hpp"
+
+namespace twinpipe::gl {
+
+/// Runs the command stream on one context, whichever window system made it.
+class GlBackend final : public Backend {
+ public:
+  explicit GlBackend(std::unique_ptr<Context> context);
+
+  DeviceInfo info() const override;
+
+  std::shared_ptr<Resource<BufferDesc>> create(const BufferDesc& desc) override;
+  std::shared_ptr<Resource<TextureDesc>> create(const TextureDesc& desc) override;
+  std::shared_ptr<Resource<ProgramDesc>> create(const ProgramDesc& desc) override;
+
+  void execute(const Clear& clear) override;
+  void execute(const Draw& draw) override;
+  void execute(const UpdateBuffer& update) override;
+  void execute(const UpdateTexture& update) override;
+  void execute(const ReadPixels& read) override;
+
+  std::shared_ptr<FenceState> fence() override;
+
+  /// For a context with a window: stretches a colour texture over the back buffer, and calls `swap` while the context
+  /// is still current.
+  void present(const Texture& texture, Size window_size, const std::function<void()>& swap);
+
+ private:
+  CommandQueue queue_;
+  Size max_texture_size_;
+  Size max_viewport_size_;
+};
+
+}  // namespace twinpipe::gl
