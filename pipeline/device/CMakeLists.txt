@@ -1,1 +1,1 @@
-twinpipe_library(device PUBLIC twinpipe::shader)
+twinpipe_library(device SOURCES device.cpp pass.cpp pipeline.cpp validation.cpp PUBLIC twinpipe::shader PRIVATE fmt::fmt)

@@ -20,12 +20,6 @@ struct VertexBuffers : std::vector<Buffer> {
   VertexBuffers(std::vector<Buffer> buffers) : std::vector<Buffer>(std::move(buffers)) {}
 };
 
-/// Uniforms for a program that is known only at run time, laid out as its ProgramInterface says.
-struct UntypedUniforms {
-  std::vector<std::byte> bytes{};
-  std::vector<TextureBinding> textures{};
-};
-
 template <class Uniforms>
 struct DrawDesc {
   VertexBuffers vertices{};

@@ -1,1 +1,1 @@
-twinpipe_library(shader PUBLIC twinpipe::state)
+twinpipe_library(shader SOURCES compiled_shaders.cpp PUBLIC twinpipe::stages)

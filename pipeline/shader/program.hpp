@@ -73,6 +73,12 @@ struct ProgramInterface {
   }
 };
 
+/// Uniforms for a program that is known only at run time, laid out as its ProgramInterface says.
+struct UntypedUniforms {
+  std::vector<std::byte> bytes{};
+  std::vector<TextureBinding> textures{};
+};
+
 struct GlslSource {
   std::string vertex{};
   std::string fragment{};

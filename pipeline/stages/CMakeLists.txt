@@ -1,0 +1,3 @@
+twinpipe_library(stages
+  SOURCES clipping.cpp mipmap_generation.cpp texture_image.cpp
+  PUBLIC twinpipe::lanes twinpipe::state)

@@ -30,6 +30,10 @@ struct Rect {
 
 constexpr Rect whole(Size size) { return {0, 0, size.width, size.height}; }
 
+constexpr bool contains(const Rect& rect, int x, int y) {
+  return x >= rect.x && x < rect.end_x() && y >= rect.y && y < rect.end_y();
+}
+
 /// The part of `bounds` inside `other`, which may be as large as an int allows.
 constexpr Rect intersection(const Rect& bounds, const Rect& other) {
   const auto within = [](std::int64_t value, int low, int high) {

@@ -2,6 +2,11 @@
 
 #include "twinpipe/pipeline/state/enum_table.hpp"
 
+/// In a source that is compiled once for each instruction set, the name by which other code finds this set's copy.
+#define TWINPIPE_EXPORT(name) TWINPIPE_EXPORT_EXPANDED(name, TWINPIPE_ISA)
+#define TWINPIPE_EXPORT_EXPANDED(name, isa) TWINPIPE_EXPORT_PASTED(name, isa)
+#define TWINPIPE_EXPORT_PASTED(name, isa) twinpipe_export_##name##_##isa
+
 namespace twinpipe {
 
 /// The instruction sets that SIMD code is compiled for, slowest first. The baseline is SSE2 on x86-64 and NEON on

@@ -1,0 +1,46 @@
+#include "twinpipe/backends/reference/reference_device.hpp"
+
+#include "twinpipe/backends/reference/reference_pipeline.hpp"
+
+namespace twinpipe {
+namespace {
+
+/// Carries out each command as it arrives.
+class ReferenceBackend final : public Backend {
+ public:
+  explicit ReferenceBackend(Observer* observer) : observer_(observer) {}
+
+  DeviceInfo info() const override { return {.backend = "reference", .renderer = "Twinpipe reference", .threads = 1}; }
+
+  std::shared_ptr<Resource<BufferDesc>> create(const BufferDesc& desc) override {
+    return std::make_shared<ReferenceBuffer>(desc);
+  }
+  std::shared_ptr<Resource<TextureDesc>> create(const TextureDesc& desc) override {
+    return std::make_shared<HostTexture>(desc);
+  }
+  std::shared_ptr<Resource<ProgramDesc>> create(const ProgramDesc& desc) override {
+    require_code(desc, desc.scalar);
+    return std::make_shared<Resource<ProgramDesc>>(desc);
+  }
+
+  void execute(const Clear& clear) override { run_clear(clear); }
+  void execute(const Draw& draw) override { run_draw(draw, draws_++, scratch_, observer_); }
+  void execute(const UpdateBuffer& update) override { update.buffer.as<ReferenceBuffer>().store->update(update); }
+  void execute(const UpdateTexture& update) override { texels_of(update.texture)->update(update); }
+  void execute(const ReadPixels& read) override {
+    texels_of(read.texture)->read(read, whole(read.texture.desc().size));
+  }
+
+  std::shared_ptr<FenceState> fence() override { return std::make_shared<FenceState>(); }
+
+ private:
+  Observer* observer_;
+  std::size_t draws_ = 0;
+  ShaderScratch scratch_{};
+};
+
+}  // namespace
+
+Device reference_device(Observer* observer) { return Device(std::make_shared<ReferenceBackend>(observer)); }
+
+}  // namespace twinpipe

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <numbers>
+
+#include "twinpipe/pipeline/lanes/primitives.hpp"
+
+/// GLSL's built-in functions of single numbers (GLSL 4.60 chapter 8), made of primitives alone. Where GLSL leaves a
+/// result undefined, it is whatever the formula gives, which is the same everywhere.
+namespace twinpipe {
+
+/// A NaN gives `low`.
+template <Number X, Number Low, Number High>
+auto clamp(const X& x, const Low& low, const High& high) {
+  return min(max(x, low), high);
+}
+
+template <Lane F>
+F saturate(const F& x) {
+  return clamp(x, F(0), F(1));
+}
+template <Lane F>
+F ceil(const F& x) {
+  return -floor(-x);
+}
+template <Lane F>
+F trunc(const F& x) {
+  return select(x < 0.0F, ceil(x), floor(x));
+}
+template <Lane F>
+F fract(const F& x) {
+  return x - floor(x);
+}
+template <Lane F>
+F sign(const F& x) {
+  return select(x > 0.0F, F(1), select(x < 0.0F, F(-1), F(0)));
+}
+template <Lane F>
+F inversesqrt(const F& x) {
+  return F(1) / sqrt(x);
+}
+template <Lane F>
+F radians(const F& degrees) {
+  return degrees * static_cast<float>(std::numbers::pi / 180);
+}
+template <Lane F>
+F degrees(const F& radians) {
+  return radians * static_cast<float>(180 / std::numbers::pi);
+}
+
+template <Number X, Number Y, Lane F = Common<X, Y>>
+F mod(const X& x, const Y& y) {
+  return fma(-F(y), floor(F(x) / F(y)), F(x));
+}
+
+/// Exactly x at a = 0, and exactly y at a = 1.
+template <Number X, Number Y, Number A, Lane F = Common<X, Y, A>>
+F mix(const X& x, const Y& y, const A& a) {
+  return fma(F(a), F(y), fma(-F(a), F(x), F(x)));
+}
+
+template <Number Edge, Number X, Lane F = Common<Edge, X>>
+F step(const Edge& edge, const X& x) {
+  return select(F(x) < F(edge), F(0), F(1));
+}
+
+template <Number Low, Number High, Number X, Lane F = Common<Low, High, X>>
+F smoothstep(const Low& edge0, const High& edge1, const X& x) {
+  const F t = saturate((F(x) - F(edge0)) / (F(edge1) - F(edge0)));
+  return t * t * fma(t, F(-2), F(3));
+}
+
+/// c0 + x·(c1 + x·(c2 + ...))
+template <Lane F, class... Rest>
+F polynomial(const F& x, float c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0)
+    return F(c0);
+  else
+    return fma(polynomial(x, rest...), x, F(c0));
+}
+
+/// Within 1 ULP. Results below 2^-126 are 0, as GLSL allows: denormals are slow on some processors, and highlights
+/// would make them all the time.
+template <Lane F>
+F exp2(const F& x) {
+  const F bounded = clamp(x, F(-126), F(128));
+  const F whole = round_even(bounded);
+  // Minimax on [-1/2, 1/2], relative error 2e-9.
+  const F power = polynomial(bounded - whole, 1.0F, 0.693147182F, 0.240226477F, 0.0555033237F, 0.00961843692F,
+                             0.00133988739F, 0.00015353362F);
+  return select(x >= -126.0F, as_float(as_uint(power) + (as_uint(truncate_in_range(whole)) << 23U)), F(0));
+}
+
+/// Within 3 ULP. Zero, denormals and negative numbers give minus infinity.
+template <Lane F>
+F log2(const F& x) {
+  using Limits = std::numeric_limits<float>;
+  constexpr std::uint32_t root_half = 0x3F3504F3;  // Splits x into a power of two and a factor in [√½, √2).
+  const Uint<F> shifted = as_uint(x) - root_half;
+  const F t = as_float((shifted & 0x007FFFFFU) + root_half) - 1.0F;
+  // Minimax for log2(1 + t) / t, relative error 3e-8.
+  const F quotient = polynomial(t, 1.44269502F, -0.721347332F, 0.480910629F, -0.360703677F, 0.287916243F, -0.238944829F,
+                                0.215715617F, -0.207269728F, 0.125836983F);
+  const F result = fma(quotient, t, to_float(as_int(shifted) >> 23));
+  return select(x < Limits::min(), F(-Limits::infinity()), select(x <= Limits::max(), result, x));
+}
+
+template <Lane F>
+F exp(const F& x) {
+  return exp2(x * std::numbers::log2e_v<float>);
+}
+template <Lane F>
+F log(const F& x) {
+  return log2(x) * std::numbers::ln2_v<float>;
+}
+
+template <Number X, Number Y, Lane F = Common<X, Y>>
+F pow(const X& x, const Y& y) {
+  return exp2(F(y) * log2(F(x)));
+}
+
+/// sin(x + π·half_turns), for half_turns of 0 or ½. Within 2^-22 for |x| up to 10,000, and always in [-1, 1].
+template <Lane F>
+F shifted_sine(const F& x, float half_turns) {
+  const F whole = round_even(fma(x, F(std::numbers::inv_pi_v<float>), F(half_turns)));
+  const F multiple = whole - half_turns;
+  // π in three parts, so that x - multiple·π keeps its precision.
+  const F reduced =
+      fma(multiple, F(3.43024902e-15F), fma(multiple, F(8.74227766e-8F), fma(multiple, F(-3.14159274F), x)));
+  const F r = select(fract(whole * 0.5F) == 0.0F, reduced, -reduced);
+  const F square = r * r;
+  // Minimax on [-π/2, π/2], relative error 7e-9.
+  const F tail = polynomial(square, -0.166666597F, 0.0083330553F, -0.000198087815F, 2.60387128e-06F);
+  return clamp(fma(tail * square, r, r), F(-1), F(1));
+}
+
+template <Lane F>
+F sin(const F& x) {
+  return shifted_sine(x, 0.0F);
+}
+template <Lane F>
+F cos(const F& x) {
+  return shifted_sine(x, 0.5F);
+}
+template <Lane F>
+F tan(const F& x) {
+  return sin(x) / cos(x);
+}
+
+}  // namespace twinpipe

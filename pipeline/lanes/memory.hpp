@@ -1,0 +1,117 @@
+#pragma once
+
+#include "twinpipe/pipeline/lanes/primitives.hpp"
+
+/// Moves between lanes and memory. No address needs to be aligned.
+namespace twinpipe {
+
+template <class X>
+X load(const void* address) {
+  X x;
+  for (int i = 0; i < X::count; ++i)
+    x.parts[i] = registers::load<typename X::Part>(static_cast<const float*>(address) + i * X::width);
+  return x;
+}
+
+template <class X>
+void store(void* address, const X& x) {
+  for (int i = 0; i < X::count; ++i) registers::store(static_cast<float*>(address) + i * X::width, x.parts[i]);
+}
+
+/// The lanes whose lane i is `element(i)`.
+template <class X, class Element>
+X generate_lanes(Element element) {
+  X x;
+  for (int i = 0; i < X::count; ++i) {
+    x.parts[i] = registers::generate<typename X::Part>(
+        [&](int j) { return static_cast<X::Element>(element(i * X::width + j)); });
+  }
+  return x;
+}
+
+/// 0, 1, 2...
+template <class X>
+X lane_numbers() {
+  return generate_lanes<X>([](int lane) { return lane; });
+}
+
+/// Quad q from the four elements at `address(q)`.
+template <class X, class Address>
+X load_quads(Address address) {
+  X x;
+  for (int i = 0; i < X::count; ++i) {
+    const auto of_part = [&](int quad) { return address(i * X::width / 4 + quad); };
+    x.parts[i] = std::bit_cast<typename X::Part>(registers::load_quads(of_part, registers::OfWidth<X::width>{}));
+  }
+  return x;
+}
+
+template <class X, class Address>
+void store_quads(Address address, const X& x) {
+  for (int i = 0; i < X::count; ++i) {
+    const auto of_part = [&](int quad) { return address(i * X::width / 4 + quad); };
+    registers::store_quads(of_part, std::bit_cast<registers::Register<float, X::width>>(x.parts[i]));
+  }
+}
+
+/// Each quad picks from its own lanes of `a` (0 to 3) and `b` (4 to 7).
+template <int... pick, class X>
+X shuffle_quads(const X& a, const X& b) {
+  return lift([](auto x, auto y) { return registers::shuffle_quads<pick...>(x, y); }, a, b);
+}
+
+/// Transposes the 4x4 matrix that the same quad of each of the four forms.
+template <class X>
+std::array<X, 4> transpose_quads(const std::array<X, 4>& rows) {
+  const X low01 = shuffle_quads<0, 4, 1, 5>(rows[0], rows[1]), high01 = shuffle_quads<2, 6, 3, 7>(rows[0], rows[1]);
+  const X low23 = shuffle_quads<0, 4, 1, 5>(rows[2], rows[3]), high23 = shuffle_quads<2, 6, 3, 7>(rows[2], rows[3]);
+  return {shuffle_quads<0, 1, 4, 5>(low01, low23), shuffle_quads<2, 3, 6, 7>(low01, low23),
+          shuffle_quads<0, 1, 4, 5>(high01, high23), shuffle_quads<2, 3, 6, 7>(high01, high23)};
+}
+
+/// Lane i of the results holds the four elements at `address(i)`: from an array of structs to a struct of arrays.
+template <class X, class Address>
+std::array<X, 4> gather4(Address address) {
+  const auto row = [&](int k) { return load_quads<X>([&](int quad) { return address(4 * quad + k); }); };
+  return transpose_quads<X>({row(0), row(1), row(2), row(3)});
+}
+
+/// The reverse of gather4.
+template <class X, class Address>
+void scatter4(Address address, const std::array<X, 4>& values) {
+  const std::array<X, 4> rows = transpose_quads(values);
+  const auto store_row = [&](int k) { store_quads([&](int quad) { return address(4 * quad + k); }, rows[k]); };
+  store_row(0), store_row(1), store_row(2), store_row(3);
+}
+
+/// `words[index[i]]` and the word after it, for each lane i.
+template <class U>
+std::array<U, 2> load_pairs(const std::uint32_t* words, const std::uint32_t* index) {
+  std::array<U, 2> pairs;
+  for (int i = 0; i < U::count; ++i) {
+    const auto loaded = registers::load_pairs(words, index + i * U::width, registers::OfWidth<U::width>{});
+    pairs[0].parts[i] = loaded[0];
+    pairs[1].parts[i] = loaded[1];
+  }
+  return pairs;
+}
+
+/// `table[index]`, for indices below 16.
+template <class U>
+U look_up(const std::array<std::uint32_t, 16>& table, const U& index) {
+  return lift([&](auto i) { return registers::look_up(table.data(), i); }, index);
+}
+
+/// Writes the lanes whose bit is set side by side, and returns their number. There must be room for all the lanes.
+template <class U>
+int compress(std::uint32_t* destination, const U& values, std::uint64_t bits) {
+  int written = 0;
+  for (int i = 0; i < U::count; ++i) {
+    const auto of_part = static_cast<unsigned>((bits >> (i * U::width)) & ((1U << U::width) - 1));
+    registers::compress(destination + written, values.parts[i], of_part);
+    written += std::popcount(of_part);
+  }
+  return written;
+}
+
+}  // namespace twinpipe

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "twinpipe/pipeline/shader/compiled_shaders.hpp"
+#include "twinpipe/pipeline/shader/shader_code.hpp"
+
+/// All that a C++ shader needs. A shader is a struct with:
+///
+///   struct Uniforms                         floats, ints, bools, float vectors and matrices, std::arrays of those,
+///   Sampler2Ds template <Lane F> struct Attributes     F, Vec2<F>, Vec3<F>, Vec4<F> template <Lane F> struct Varyings
+///   the same template <Lane F> static VertexOut<F, Varyings> vertex(const Uniforms&, const Attributes<F>&) template
+///   <Lane F> static FragmentOut<F> fragment(const Uniforms&, const Varyings<F>&)
+///
+/// and, if it likes:
+///
+///   static constexpr std::string_view name          for messages
+///   static GlslSource glsl()                        its twin, which the gl backend needs
+///   static constexpr bool uses_derivatives = false  without dfdx, dfdy or texture, small triangles are shaded faster
+///
+/// docs/shaders.md has an example.
+namespace twinpipe {
+
+template <class Shader>
+ProgramInterface describe_interface() {
+  using F = ScalarFragmentLane<Shader>;
+  using Out = decltype(shade_fragments<Shader, F>({}, std::declval<FragmentBatch>(), 0));
+  ProgramInterface interface{.attributes = describe_variables<typename Shader::template Attributes<Single>>(),
+                             .varyings = describe_variables<typename Shader::template Varyings<Single>>(),
+                             .uses_derivatives = uses_derivatives<Shader>(),
+                             .uses_fragment_builtins = TakesFragmentBuiltins<Shader, F>,
+                             .may_discard = requires(Out out) { out.discard; },
+                             .writes_depth = requires(Out out) { out.depth; }};
+  for_each_named_member<typename Shader::Uniforms>([&]<class Member>(std::string name, const Member& initial) {
+    if constexpr (std::same_as<Member, Sampler2D>) {
+      interface.samplers.push_back(std::move(name));
+    } else {
+      using Codec = UniformCodec<Member>;
+      interface.uniforms.push_back({std::move(name), Codec::type, Codec::count, interface.default_uniforms.size()});
+      append_uniform(initial, interface.default_uniforms);
+    }
+  });
+  return interface;
+}
+
+template <class Shader>
+ProgramDesc program_desc() {
+  ProgramDesc program{.name = "unnamed",
+                      .interface = describe_interface<Shader>(),
+                      .scalar = scalar_code<Shader>(),
+                      .simd = {simd_code<Shader, 4>()}};
+  if constexpr (requires { Shader::name; }) program.name = Shader::name;
+  if constexpr (requires { Shader::glsl(); }) program.glsl = Shader::glsl();
+  use_registered_code(typeid(Shader), program);
+  return program;
+}
+
+template <class Uniforms>
+void pack_uniforms(const Uniforms& uniforms, UntypedUniforms& packed) {
+  packed.bytes.clear();
+  packed.textures.clear();
+  for_each_member(uniforms, [&]<class Member>(const Member& member) {
+    if constexpr (std::same_as<Member, Sampler2D>)
+      packed.textures.push_back({member.texture, member.sampler});
+    else
+      append_uniform(member, packed.bytes);
+  });
+}
+
+}  // namespace twinpipe

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <string_view>
+#include <tuple>
+
+#include "twinpipe/pipeline/lanes/memory.hpp"
+#include "twinpipe/pipeline/stages/fragment_shading.hpp"
+#include "twinpipe/pipeline/stages/texture_unit.hpp"
+#include "twinpipe/pipeline/state/resources.hpp"
+
+/// Names the members of a shader's Uniforms, Attributes or Varyings, in the order of their declaration. The names are
+/// those of the GLSL twin, of vertex layouts and of scene files. A struct with no members needs none.
+#define TWINPIPE_MEMBERS(...)                                    \
+  static constexpr std::string_view member_names = #__VA_ARGS__; \
+  auto members() { return std::tie(__VA_ARGS__); }               \
+  auto members() const { return std::tie(__VA_ARGS__); }
+
+/// What a C++ shader takes and returns.
+namespace twinpipe {
+
+template <Lane F, template <class> class Varyings>
+struct VertexOut {
+  Vec4<F> position{};  ///< gl_Position.
+  Varyings<F> varyings{};
+};
+
+/// An optional third parameter of `vertex`.
+template <Lane F>
+struct VertexBuiltins {
+  Int<F> vertex_id;
+};
+
+/// An optional third parameter of `fragment`.
+template <Lane F>
+struct FragmentBuiltins {
+  Vec4<F> frag_coord;
+  Mask<F> front_facing;
+};
+
+/// `fragment` returns one of these three. The first is the fastest: with it, hidden fragments need not be shaded.
+template <Lane F>
+struct FragmentOut {
+  Vec4<F> color{};
+};
+
+template <Lane F>
+struct FragmentOutWithDiscard {
+  Vec4<F> color{};
+  Mask<F> discard{};
+};
+
+template <Lane F>
+struct FragmentOutWithDepth {
+  Vec4<F> color{};
+  F depth{};  ///< gl_FragDepth.
+  Mask<F> discard{};
+};
+
+/// A uniform that is given as `{texture, sampler}`, and read with the functions below.
+struct Sampler2D {
+  Texture texture{};
+  Sampler sampler{};
+  const TextureUnit* unit = nullptr;  ///< Set while a shader runs.
+};
+
+template <Lane F>
+Vec4<F> look_up_texture(const Sampler2D& sampler, const Vec2<F>& uv, LodSource source, const F& lod) {
+  static_assert(F::size <= TextureLookup::capacity);
+  TextureLookup lookup;
+  lookup.count = std::max(F::size, 4);
+  lookup.lod_source = source;
+  // A single invocation fills its quad with copies.
+  for (int lane = 0; lane < lookup.count; lane += F::size) {
+    store(&lookup.s[lane], uv.x());
+    store(&lookup.t[lane], uv.y());
+    if (source != LodSource::derivatives) store(&lookup.lod[lane], lod);
+  }
+  sampler.unit->sample(*sampler.unit, lookup);
+  return generate_vector<4>([&](int i) { return load<F>(lookup.color[i].data()); });
+}
+
+/// GLSL's texture(), for a fragment shader that uses derivatives.
+template <Vector V, QuadLane F = ComponentOf<V>>
+Vec4<F> texture(const Sampler2D& sampler, const V& uv) {
+  return look_up_texture<F>(sampler, uv, LodSource::derivatives, 0);
+}
+
+template <Vector V, Number Bias, QuadLane F = ComponentOf<V>>
+Vec4<F> texture(const Sampler2D& sampler, const V& uv, const Bias& bias) {
+  return look_up_texture<F>(sampler, uv, LodSource::biased_derivatives, bias);
+}
+
+/// GLSL's textureLod(), for any shader.
+template <Vector V, Number Lod, Lane F = ComponentOf<V>>
+Vec4<F> texture_lod(const Sampler2D& sampler, const V& uv, const Lod& lod) {
+  return look_up_texture<F>(sampler, uv, LodSource::given, lod);
+}
+
+}  // namespace twinpipe

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "twinpipe/pipeline/lanes/vector_builtins.hpp"
+
+namespace twinpipe {
+
+/// Where the data of the fragment of pixel (x, y) are sampled: GL 4.6 §14.6.1.
+template <class I>
+Vec2<Float<I>> fragment_center(const I& x, const I& y) {
+  return {to_float(x) + 0.5F, to_float(y) + 0.5F};
+}
+
+/// gl_FragCoord = (xw, yw, zw, 1/wc): GL 4.6 §15.2.2 "Shader Inputs". 1/wc is linear in window space.
+template <Lane F>
+Vec4<F> fragment_coordinate(const Vec2<F>& center, const F& depth, const Vec3<F>& barycentric,
+                            const Vec3<F>& inverse_w) {
+  return {center.x(), center.y(), depth, dot(barycentric, inverse_w)};
+}
+
+/// Lanes that hold whole 2x2 quads of fragments. Those of a quad that the triangle does not cover are shaded all the
+/// same, as helpers, and then dropped.
+template <class F>
+concept QuadLane = Lane<F> && F::size % 4 == 0;
+
+// Derivatives are differences between neighbours in the quad: GLSL 4.60 "Derivative Functions". These are the fine
+// ones, of the fragment's own row or column.
+
+template <QuadLane F>
+F dfdx(const F& p) {
+  return shuffle_quads<1, 1, 3, 3>(p) - shuffle_quads<0, 0, 2, 2>(p);
+}
+
+template <QuadLane F>
+F dfdy(const F& p) {
+  return shuffle_quads<2, 3, 2, 3>(p) - shuffle_quads<0, 1, 0, 1>(p);
+}
+
+template <QuadLane F>
+F fwidth(const F& p) {
+  return abs(dfdx(p)) + abs(dfdy(p));
+}
+
+// The coarse ones are those of the quad's first fragment. Texture lookups use them.
+
+template <QuadLane F>
+F dfdx_coarse(const F& p) {
+  return shuffle_quads<1, 1, 1, 1>(p) - shuffle_quads<0, 0, 0, 0>(p);
+}
+
+template <QuadLane F>
+F dfdy_coarse(const F& p) {
+  return shuffle_quads<2, 2, 2, 2>(p) - shuffle_quads<0, 0, 0, 0>(p);
+}
+
+TWINPIPE_COMPONENTWISE(dfdx)
+TWINPIPE_COMPONENTWISE(dfdy)
+TWINPIPE_COMPONENTWISE(fwidth)
+
+}  // namespace twinpipe

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "twinpipe/pipeline/stages/viewport.hpp"
+
+/// GL 4.6 §14.6.1 "Basic Polygon Rasterization": the data of a fragment. Each value is a function of the triangle and
+/// the pixel alone, so it does not matter which tile or batch works it out.
+namespace twinpipe {
+
+/// Something that is linear in window space: how it changes from one pixel to the next.
+template <Lane F>
+struct Gradient {
+  F along_x{}, along_y{};
+
+  /// The value at `offset` from where it is `start`.
+  F from(const F& start, const Vec2<F>& offset) const {
+    return fma(along_x, offset.x(), fma(along_y, offset.y(), start));
+  }
+};
+
+/// The barycentric coordinates of p in the triangle (pa, pb, pc), where A is the area in window coordinates:
+///
+///   b = A(p pa pc) / A(pa pb pc),   c = A(p pa pb) / A(pa pb pc),   a = 1 - b - c
+///
+/// b and c are linear in p, and zero at pa.
+template <Lane F>
+struct BarycentricPlanes {
+  Gradient<F> b, c;
+};
+
+template <Lane F>
+BarycentricPlanes<F> barycentric_planes(const WindowTriangle<F>& triangle, const F& doubled_area) {
+  const auto& [pa, pb, pc] = triangle;
+  const F scale = F(1) / doubled_area;
+  return {.b = {(pc.y - pa.y) * scale, (pa.x - pc.x) * scale}, .c = {(pa.y - pb.y) * scale, (pb.x - pa.x) * scale}};
+}
+
+/// `offset` is p - pa.
+template <Lane F>
+Vec3<F> barycentric_coordinates(const BarycentricPlanes<F>& planes, const Vec2<F>& offset) {
+  const F b = planes.b.from(F(0), offset), c = planes.c.from(F(0), offset);
+  return {F(1) - b - c, b, c};
+}
+
+/// Depth is linear in window space, eq. 14.10: z = a·za + b·zb + c·zc = za + b·(zb - za) + c·(zc - za).
+template <Lane F>
+Gradient<F> depth_gradient(const WindowTriangle<F>& triangle, const BarycentricPlanes<F>& planes) {
+  const F to_b = triangle[1].z - triangle[0].z, to_c = triangle[2].z - triangle[0].z;
+  return {fma(planes.b.along_x, to_b, planes.c.along_x * to_c), fma(planes.b.along_y, to_b, planes.c.along_y * to_c)};
+}
+
+/// Weights for perspective-correct interpolation, eq. 14.9:
+///
+///       a·fa/wa + b·fb/wb + c·fc/wc
+///   f = ---------------------------
+///           a/wa + b/wb + c/wc
+template <Lane F>
+Vec3<F> perspective_weights(const Vec3<F>& barycentric, const Vec3<F>& inverse_w) {
+  return barycentric.cwiseProduct(inverse_w) * (F(1) / dot(barycentric, inverse_w));
+}
+
+/// The weighted sum, arranged so that a value that is the same at all three corners stays exactly that.
+template <Lane F>
+F interpolate(const Vec3<F>& weights, const F& fa, const F& fb, const F& fc) {
+  return fma(weights[1], fb - fa, fma(weights[2], fc - fa, fa));
+}
+
+}  // namespace twinpipe

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "twinpipe/pipeline/lanes/vectors.hpp"
+#include "twinpipe/pipeline/stages/implementation_choices.hpp"
+#include "twinpipe/pipeline/state/limits.hpp"
+#include "twinpipe/pipeline/state/sampler.hpp"
+
+/// GL 4.6 §8.14.1 "Scale Factor and Level-of-Detail" and §8.14.3 "Mipmapping": which levels a lookup reads.
+namespace twinpipe {
+
+/// The square of eq. 8.11, from the derivatives of (u, v), in texels of level 0:
+///
+///   ρ = max(√((∂u/∂x)² + (∂v/∂x)²), √((∂u/∂y)² + (∂v/∂y)²))
+template <Lane F>
+F squared_scale_factor(const Vec2<F>& along_x, const Vec2<F>& along_y) {
+  return max(dot(along_x, along_x), dot(along_y, along_y));
+}
+
+/// Eq. 8.7: λbase = log2 ρ, within 1/2000 of a level, and exact for powers of two. A NaN counts as a huge ρ.
+template <Lane F>
+F base_lod(const F& rho_squared) {
+  const Uint<F> bits = as_uint(min(rho_squared, F(0x1p100F)));
+  const F exponent = to_float(as_int(bits >> 23U) - 127);
+  const F t = as_float((bits & 0x007FFFFFU) | 0x3F800000U) - 1.0F;
+  // log2(1 + t) ≈ t + t·(1 - t)·(0.4229 - 0.1592·t), minimax on [0, 1] with error 0.0009.
+  return fma(t, polynomial(t, 1.422865361F, -0.582085505F, 0.159220144F), exponent) * 0.5F;
+}
+
+/// Eq. 8.8 and 8.9: λ = clamp(λbase + clamp(bias_texobj + bias_shader), lod_min, lod_max).
+template <Lane F>
+F level_of_detail(const F& base, const F& shader_bias, const Sampler& sampler) {
+  const F bias = clamp(shader_bias + F(sampler.lod_bias), F(-limits::max_lod_bias), F(limits::max_lod_bias));
+  return clamp(base + bias, F(sampler.min_lod), F(sampler.max_lod));
+}
+
+/// The levels to read, in 1/256 of a level: d1 is the whole part, d2 is d1 + 1, and the rest is d2's weight. Eq. 8.14
+/// for the nearest level, 8.15 and 8.16 for the two around λ. q is the last level. Magnification reads level 0.
+template <Lane F>
+Uint<F> select_levels(const F& lambda, Filter between_levels, int q) {
+  const F level = clamp(lambda, F(0), F(q));
+  const F chosen = between_levels == Filter::nearest ? ceil(level + 0.5F) - 1.0F : level;
+  return as_uint(round_in_range(chosen * float{filter_weight_one}));
+}
+
+}  // namespace twinpipe
