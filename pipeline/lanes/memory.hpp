@@ -54,6 +54,13 @@ void store_quads(Address address, const X& x) {
   }
 }
 
+/// Each lane of quad q gets `words[q]`. A whole register is read.
+template <class U>
+  requires(U::count == 1)
+U load_one_per_quad(const std::uint32_t* words) {
+  return lift([](auto x) { return registers::repeat_four_times(x); }, load<U>(words));
+}
+
 /// Each quad picks from its own lanes of `a` (0 to 3) and `b` (4 to 7).
 template <int... pick, class X>
 X shuffle_quads(const X& a, const X& b) {

@@ -188,6 +188,13 @@ R shuffle_quads(R a, R b) {
 }
 
 template <class R>
+R repeat_four_times(R x) {
+  return [&]<int... i>(std::integer_sequence<int, i...>) {
+    return __builtin_shufflevector(x, x, (i / 4)...);
+  }(std::make_integer_sequence<int, width<R>>{});
+}
+
+template <class R>
 R load(const void* address) {
   R x;
   std::memcpy(&x, address, sizeof x);

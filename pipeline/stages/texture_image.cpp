@@ -11,7 +11,7 @@ TextureLayout::TextureLayout(const TextureDesc& desc) : size(desc.size), levels(
   int smaller_levels_width = 0;
   for (int level = 1; level < levels; ++level) smaller_levels_width += level_size(size, level).width + 2;
   // An odd number of cache lines, so that the rows of a column fall into different cache sets.
-  pitch = aligned(std::max(size.width + 2, smaller_levels_width)) | row_alignment;
+  pitch = aligned(std::max(aligned(size.width) + 2, smaller_levels_width)) | row_alignment;
 
   std::size_t corner = row_alignment - 1;
   for (int level = 0; level <= levels; ++level) {

@@ -25,8 +25,8 @@ std::uint32_t fetch_index(const std::byte* indices, std::size_t element) {
 /// §10.3.5 "Transferring Array Elements" and §10.3.7 "Robust Buffer Access".
 inline const std::byte* attribute_address(const VertexAttribute& attribute, std::span<const std::byte> buffer,
                                           std::uint32_t vertex) {
-  if (vertex >= attribute.vertices_in(buffer.size())) return nullptr;
-  return buffer.data() + attribute.offset + vertex * attribute.step_bytes();
+  const std::size_t start = attribute.offset + vertex * attribute.step_bytes();
+  return start + attribute.value_bytes() <= buffer.size() ? buffer.data() + start : nullptr;
 }
 
 /// The attribute that the shader sees, from the 16 bytes at its address as four little-endian words: GL 4.6 §10.3.2

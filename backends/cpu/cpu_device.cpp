@@ -1,0 +1,97 @@
+#include "twinpipe/backends/cpu/cpu_device.hpp"
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include "twinpipe/backends/cpu/batch.hpp"
+
+namespace twinpipe {
+namespace cpu {
+namespace {
+
+/// Collects commands in a batch, and runs it when a result is needed or a resource that it uses changes.
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(int threads, Isa isa) : threads_(threads), isa_(isa), batch_(threads, kernels_for(isa)) {}
+
+  DeviceInfo info() const override {
+    return {.backend = "cpu", .renderer = fmt::format("Twinpipe cpu ({})", name_of(isa_)), .threads = threads_};
+  }
+
+  std::shared_ptr<Resource<BufferDesc>> create(const BufferDesc& desc) override {
+    return std::make_shared<CpuBuffer>(desc);
+  }
+  std::shared_ptr<Resource<TextureDesc>> create(const TextureDesc& desc) override {
+    return std::make_shared<HostTexture>(desc);
+  }
+
+  std::shared_ptr<Resource<ProgramDesc>> create(const ProgramDesc& desc) override {
+    auto isa = static_cast<std::size_t>(isa_);
+    while (isa > 0 && desc.simd[isa].vertex == nullptr) --isa;
+    require_code(desc, desc.simd[isa]);
+    auto program = std::make_shared<CpuProgram>(desc);
+    program->store->code = desc.simd[isa];
+    return program;
+  }
+
+  void execute(const Clear& clear) override { batch_.add(clear); }
+  void execute(const Draw& draw) override { batch_.add(draw); }
+
+  void execute(const UpdateBuffer& update) override {
+    auto& buffer = update.buffer.as<CpuBuffer>();
+    if (is_in_use(buffer.store)) {
+      // Waiting draws keep a version that is replaced whole, until such versions add up. Otherwise they go first.
+      constexpr std::size_t most_retired_bytes = std::size_t{32} << 20;
+      retired_bytes_ += buffer.desc.size;
+      if (update.bytes.size() == buffer.desc.size && retired_bytes_ <= most_retired_bytes) {
+        buffer.store = std::make_shared<BufferStore>(buffer.desc);
+      } else {
+        batch_.release_buffers();
+        retired_bytes_ = 0;
+      }
+    }
+    buffer.store->update(update);
+    buffer.store->index_ranges.clear();
+  }
+
+  void execute(const UpdateTexture& update) override {
+    if (is_in_use(update.texture.as<HostTexture>().store)) batch_.flush();
+    texels_of(update.texture)->update(update);
+  }
+
+  void execute(const ReadPixels& read) override { batch_.read(read); }
+
+  std::shared_ptr<FenceState> fence() override {
+    batch_.flush();
+    return std::make_shared<FenceState>();
+  }
+
+ private:
+  int threads_;
+  Isa isa_;
+  Batch batch_;
+  std::size_t retired_bytes_ = 0;
+};
+
+}  // namespace
+}  // namespace cpu
+
+Device cpu_device(const CpuOptions& options) {
+  if (options.threads < 0) {
+    throw ValidationError(Mistake::invalid_value, fmt::format("threads is {}; allowed: 0 or more", options.threads));
+  }
+  const std::vector<Isa> isas = supported_isas();
+  const Isa isa = options.isa.value_or(isas.back());
+  if (std::ranges::find(isas, isa) == isas.end()) {
+    throw UnsupportedError(
+        fmt::format("this processor cannot run the instruction set {}; the fastest that it can is {}",
+                    is_valid(isa) ? name_of(isa) : "asked for", name_of(isas.back())));
+  }
+  const auto allowed =
+      static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  const int threads = std::min(options.threads > 0 ? options.threads : tbb::info::default_concurrency(), allowed);
+  return Device(std::make_shared<cpu::CpuBackend>(threads, isa));
+}
+
+}  // namespace twinpipe

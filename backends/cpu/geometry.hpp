@@ -1,0 +1,42 @@
+#pragma once
+
+#include "twinpipe/backends/cpu/resources.hpp"
+#include "twinpipe/backends/cpu/workers.hpp"
+
+namespace twinpipe::cpu {
+
+/// The first half of a batch: from draws to the triangles of each tile.
+class Geometry {
+ public:
+  explicit Geometry(Workers& workers) : workers_(workers) {}
+
+  /// Decides which vertices the job's triangles need, makes room for them and queues the job. The job's vertex input is
+  /// set here, from the draw.
+  void add(DrawJob& job, const Draw& draw, Arena& arena);
+
+  /// Shades and bins what is queued, after which it needs its buffers no more.
+  void run(const TileGrid& grid);
+
+  std::size_t triangle_count() const { return triangle_count_; }
+
+  /// Sorts the bins of all that has run by tile. Until then, `bins_of` must not be called.
+  void sort_bins(const TileGrid& grid);
+  std::span<const Bin> bins_of(std::size_t tile) const {
+    return std::span(sorted_bins_).subspan(tile_starts_[tile], tile_starts_[tile + 1] - tile_starts_[tile]);
+  }
+
+  void reset();
+
+ private:
+  std::array<std::uint32_t, 2> vertex_range(const DrawJob& job, const Draw& draw) const;
+
+  Workers& workers_;
+  Holds buffers_;
+  std::vector<const DrawJob*> queued_;
+  std::size_t triangle_count_ = 0;
+  std::vector<std::span<const Bin>> bins_by_task_;
+  std::vector<Bin> sorted_bins_;
+  std::vector<std::size_t> tile_starts_;
+};
+
+}  // namespace twinpipe::cpu
