@@ -10,7 +10,7 @@ namespace twinpipe {
 
 template <Lane F>
 F linear_from_srgb(const F& srgb) {
-  const F curve = polynomial(srgb, 0.001061F, 0.0279571F, 0.5638116F, 0.518309F, -0.1111387F);
+  const F curve = polynomial(srgb, 0.0009208F, 0.0326077F, 0.5208233F, 0.6615991F, -0.2989031F, 0.0829522F);
   return select(srgb <= 0.04045F, srgb * (1 / 12.92F), curve);
 }
 
@@ -86,8 +86,8 @@ struct Material {
     // The key light reaches a little past the terminator, as a large one does.
     const F key = max(fma(dot(normal, to_key), F(0.85F), F(0.15F)), 0);
     const F fill = max(dot(normal, to_fill), 0);
-    const F sky = fma(normal.y(), F(0.05F), F(0.11F));
-    const Vec3<F> light = fma(Vec3f{0.86F, 0.83F, 0.78F}, key, fma(Vec3f{0.2F, 0.22F, 0.25F}, fill, sky));
+    const F sky = fma(normal.y(), F(0.05F), F(0.14F));
+    const Vec3<F> light = fma(Vec3f{0.88F, 0.86F, 0.81F}, key, fma(Vec3f{0.3F, 0.32F, 0.36F}, fill, sky));
 
     F highlight = max(dot(normal, normalize(normalize(in.v_to_eye) + to_key)), 0.25F);  // Never down to a denormal.
     unrolled<5>([&](int) { highlight = highlight * highlight; });

@@ -14,7 +14,8 @@ out vec4 out_color;
 
 // The sRGB curves on [0, 1], each within 0.07 of an 8-bit sRGB step.
 vec3 linear_from_srgb(vec3 srgb) {
-  vec3 curve = 0.001061 + srgb * (0.0279571 + srgb * (0.5638116 + srgb * (0.518309 - srgb * 0.1111387)));
+  vec3 curve = 0.0009208 +
+               srgb * (0.0326077 + srgb * (0.5208233 + srgb * (0.6615991 + srgb * (-0.2989031 + srgb * 0.0829522))));
   return mix(curve, srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
 }
 
@@ -42,8 +43,8 @@ vec4 shade(vec4 surface) {
   // The key light reaches a little past the terminator, as a large one does.
   float key = max(dot(normal, to_key) * 0.85 + 0.15, 0.0);
   float fill = max(dot(normal, to_fill), 0.0);
-  float sky = normal.y * 0.05 + 0.11;
-  vec3 light = vec3(0.86, 0.83, 0.78) * key + vec3(0.2, 0.22, 0.25) * fill + sky;
+  float sky = normal.y * 0.05 + 0.14;
+  vec3 light = vec3(0.88, 0.86, 0.81) * key + vec3(0.3, 0.32, 0.36) * fill + sky;
 
   float highlight = pow(max(dot(normal, normalize(normalize(v_to_eye) + to_key)), 0.25), 32.0);
   vec3 lit = surface.rgb * light + highlight * key * 0.06;

@@ -8,6 +8,16 @@
 #include "twinpipe/tools/image/files.hpp"
 
 namespace twinpipe {
+namespace {
+
+constexpr std::string_view png_signature = "\x89PNG";
+constexpr std::string_view jpeg_signature = "\xFF\xD8";
+
+bool starts_with(std::span<const std::byte> bytes, std::string_view signature) {
+  return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).starts_with(signature);
+}
+
+}  // namespace
 
 Size codecs::checked_size(std::uint32_t width, std::uint32_t height) {
   if (std::max(width, height) > limits::max_texture_size) {
@@ -17,12 +27,15 @@ Size codecs::checked_size(std::uint32_t width, std::uint32_t height) {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+bool is_png_or_jpeg(std::span<const std::byte> bytes) {
+  return starts_with(bytes, png_signature) || starts_with(bytes, jpeg_signature);
+}
+
 Image decode_image(std::span<const std::byte> bytes, const std::string& name) {
-  const std::string_view content(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   try {
-    if (content.starts_with("\x89PNG")) return codecs::decode_png(bytes);
-    if (content.starts_with("\xFF\xD8")) return codecs::decode_jpeg(bytes);
-    throw Error(content.empty() ? "the file is empty" : "not a PNG or JPEG picture");
+    if (starts_with(bytes, png_signature)) return codecs::decode_png(bytes);
+    if (starts_with(bytes, jpeg_signature)) return codecs::decode_jpeg(bytes);
+    throw Error(bytes.empty() ? "the file is empty" : "not a PNG or JPEG picture");
   } catch (const Error& error) {
     throw FileError(fmt::format("{}: {}", name, error.what()));
   }

@@ -8,6 +8,9 @@
 
 namespace twinpipe {
 
+/// Whether the bytes start as a PNG or a JPEG file does.
+bool is_png_or_jpeg(std::span<const std::byte> bytes);
+
 /// Decodes a PNG or a JPEG, told apart by content, to 8-bit RGBA with straight alpha. Colour profiles, gamma and
 /// orientation tags are ignored. Throws a FileError that starts with `name` if the data is truncated, damaged, of
 /// another format, or larger than limits::max_texture_size.

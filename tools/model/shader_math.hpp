@@ -1,0 +1,16 @@
+#pragma once
+
+#include <utility>
+
+#include "twinpipe/tools/model/geometry.hpp"
+
+/// The shaders' own functions on plain floats, for what libm would compute differently from machine to machine. They
+/// are wrapped so that the readers need not compile Eigen.
+namespace twinpipe {
+
+/// Clamps an sRGB colour to [0, 1] and decodes it.
+Float4 linear_color(const Float3& srgb, float alpha);
+
+std::pair<float, float> sine_and_cosine(float radians);
+
+}  // namespace twinpipe
