@@ -8,7 +8,7 @@ namespace {
 /// Snapping to the 4 subpixel bits that GL allows moves about 2% of edge pixels to the other side; moving a picture
 /// by one pixel moves a quarter or more.
 constexpr double allowed_edge_share = 0.10;
-/// For what the edge map misses: seams between texture charts, nearest texels, and triangles smaller than a pixel.
+/// For what the edge map misses: seams between texture charts, aliased texels, and triangles smaller than a pixel.
 constexpr double allowed_inside_share = 0.005;
 
 struct PixelResult {

@@ -31,15 +31,13 @@ void mark_where(const Grid<Pixel>& grid, RegionMap& regions, const IsEdge& is_ed
   }
 }
 
-/// The larger of the two second differences.
+/// At a step, the second difference is as large as the first. On a smooth surface it is far smaller.
 template <class Number>
-Number bend(const Cross<Number>& c) {
-  return std::max(std::abs(c.left - 2 * c.center + c.right), std::abs(c.above - 2 * c.center + c.below));
-}
-
-float slope(const Cross<float>& c) {
-  return std::max({std::abs(c.left - c.center), std::abs(c.right - c.center), std::abs(c.above - c.center),
-                   std::abs(c.below - c.center)});
+bool is_sharp(const Cross<Number>& c, Number noise) {
+  const Number bend = std::max(std::abs(c.left - 2 * c.center + c.right), std::abs(c.above - 2 * c.center + c.below));
+  const Number slope = std::max({std::abs(c.left - c.center), std::abs(c.right - c.center),
+                                 std::abs(c.above - c.center), std::abs(c.below - c.center)});
+  return bend > slope / 2 + noise;
 }
 
 }  // namespace
@@ -47,8 +45,8 @@ float slope(const Cross<float>& c) {
 void mark_color_edges(const Image& picture, RegionMap& regions) {
   mark_where(picture, regions, [](const Cross<Rgba8>& c) {
     return std::ranges::any_of(channels, [&](Channel channel) {
-      return bend<int>({c.center.*channel, c.left.*channel, c.right.*channel, c.above.*channel, c.below.*channel}) >
-             color_noise;
+      return is_sharp<int>({c.center.*channel, c.left.*channel, c.right.*channel, c.above.*channel, c.below.*channel},
+                           color_noise);
     });
   });
 }
@@ -56,7 +54,7 @@ void mark_color_edges(const Image& picture, RegionMap& regions) {
 void mark_depth_edges(const DepthImage& depth, Format format, RegionMap& regions) {
   // Eight of the format's steps, or of a float's near 1.
   const float noise = std::ldexp(8.0F, -std::min(describe(format).bits, 24));
-  mark_where(depth, regions, [&](const Cross<float>& c) { return bend(c) > slope(c) / 2 + noise; });
+  mark_where(depth, regions, [&](const Cross<float>& c) { return is_sharp(c, noise); });
 }
 
 }  // namespace twinpipe

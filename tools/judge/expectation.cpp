@@ -15,36 +15,77 @@ struct LodVariant {
   bool whole_level;
 };
 
+/// Snapping moves a sample by up to 1/256 pixel. From 4 texels a pixel on, that can change it by the whole tolerance.
+constexpr float aliasing_lod = 2;
+
 /// GL 4.6 §8.14.1 lets the scale factor be 1/√2 to 2 times the ideal, which moves the level of detail by -1/2 to +1.
 /// Colour is linear between levels, so its extremes lie at those two ends, or on one of the whole levels between them.
 constexpr std::array<LodVariant, 4> lod_variants{{{-0.5F, false}, {1, false}, {0, true}, {0.5F, true}}};
 
-Sampler vary(Sampler sampler, LodVariant variant) {
-  sampler.lod_bias += variant.bias;
-  if (variant.whole_level && describe(sampler.min_filter).between_levels) {
-    const bool linear = describe(sampler.min_filter).within_level == Filter::linear;
-    sampler.min_filter = linear ? MinFilter::linear_mipmap_nearest : MinFilter::nearest_mipmap_nearest;
-  }
-  return sampler;
+MinFilter min_filter_of(Filter within_level, Filter between_levels) {
+  return std::ranges::find_if(enum_table<MinFilter>,
+                              [&](const MinFilterRow& row) {
+                                return row.within_level == within_level && row.between_levels == between_levels;
+                              })
+      ->value;
 }
 
-std::vector<Sampler*> samplers_in(Scene& scene) {
-  std::vector<Sampler*> samplers;
-  for (SceneCommand& command : scene.commands) {
-    if (auto* draw = std::get_if<SceneDraw>(&command)) {
-      for (SceneBinding& binding : draw->textures) samplers.push_back(&binding.sampler);
-    }
+void vary(Sampler& sampler, LodVariant variant) {
+  const MinFilterRow& filter = describe(sampler.min_filter);
+  sampler.lod_bias += variant.bias;
+  if (variant.whole_level && filter.between_levels) {
+    sampler.min_filter = min_filter_of(filter.within_level, Filter::nearest);
   }
-  return samplers;
+}
+
+/// Renders with `change` applied to each binding, and leaves the scene as it was.
+template <class Change>
+Image render_changed(Device& device, Scene& scene, const Change& change) {
+  std::vector<SceneCommand> original = scene.commands;
+  for (SceneCommand& command : scene.commands) {
+    if (auto* draw = std::get_if<SceneDraw>(&command)) std::ranges::for_each(draw->textures, change);
+  }
+  Image picture = render(device, scene);
+  scene.commands = std::move(original);
+  return picture;
 }
 
 void include_lod_variants(Device& device, Scene& scene, Grid<ColorRange>& ranges) {
-  const std::vector<SceneCommand> original = scene.commands;
   for (const LodVariant variant : lod_variants) {
-    for (Sampler* sampler : samplers_in(scene)) *sampler = vary(*sampler, variant);
-    const Image picture = render(device, scene);
+    const Image picture = render_changed(device, scene, [&](SceneBinding& binding) { vary(binding.sampler, variant); });
     for (std::size_t i = 0; i < picture.pixels.size(); ++i) ranges.pixels[i].include(picture.pixels[i]);
-    scene.commands = original;
+  }
+}
+
+/// Changes the result only where it jumps with the sample's position: with nearest texels, or far below a texture's
+/// resolution with no mipmaps.
+void remove_aliasing(SceneBinding& binding) {
+  Sampler& sampler = binding.sampler;
+  const std::optional<Filter> between_levels = describe(sampler.min_filter).between_levels;
+  sampler.mag_filter = Filter::linear;
+  if (between_levels) {
+    sampler.min_filter = min_filter_of(Filter::linear, *between_levels);
+  } else if (std::holds_alternative<TextureId>(binding.source)) {
+    sampler.min_filter = MinFilter::linear_mipmap_linear;
+    sampler.lod_bias -= aliasing_lod;
+  } else {
+    sampler.min_filter = MinFilter::linear;
+  }
+}
+
+/// An aliased pixel may show a nearby texel, for which the colours of its neighbours stand.
+void include_aliasing(Device& device, Scene& scene, Expectation& expectation) {
+  for (SceneTexture& texture : scene.textures) texture.mipmaps = Mipmaps::generate;
+  const Image smooth = render_changed(device, scene, remove_aliasing);
+  const Image& picture = expectation.picture;
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (int x = 0; x < picture.size.width; ++x) {
+      if (color_distance(smooth.at(x, y), picture.at(x, y)) <= expectation.tolerance) continue;
+      const Rect near = intersection(whole(picture.size), {x - 1, y - 1, 3, 3});
+      for (int v = near.y; v < near.end_y(); ++v) {
+        for (int u = near.x; u < near.end_x(); ++u) expectation.ranges.at(x, y).include(picture.at(u, v));
+      }
+    }
   }
 }
 
@@ -93,6 +134,7 @@ Expectation expect_scene(Device& device, const Scene& scene) {
   expectation.tolerance += filter_tolerance;
   Scene variant = scene;
   include_lod_variants(device, variant, expectation.ranges);
+  include_aliasing(device, variant, expectation);
 
   // With plain textures, the steps in colour that remain are those of the geometry, blended and off-screen included.
   for (SceneTexture& texture : variant.textures) texture.image = Image({1, 1}, mean_color(texture.image));

@@ -15,7 +15,8 @@ struct Expectation {
 };
 
 /// Renders the scene on `device`, which is taken to be right, several times if it has textures. Edges are those of the
-/// geometry, not of texture detail, and the ranges span the levels of detail that a driver may choose.
+/// geometry, not of texture detail, and the ranges span the levels of detail and, where a texture
+/// aliases, the texels that a driver may choose.
 Expectation expect_scene(Device& device, const Scene& scene);
 
 /// With no scene to go by, every visible step in colour is an edge, and each pixel may have only its own colour.
