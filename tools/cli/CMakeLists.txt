@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+find_package(TBB REQUIRED)
+
+twinpipe_library(cli
+  SOURCES backends.cpp diff.cpp files.cpp info.cpp option_values.cpp render.cpp
+  PUBLIC twinpipe::cpu twinpipe::scene
+  PRIVATE twinpipe::gl twinpipe::image twinpipe::judge twinpipe::model twinpipe::reference fmt::fmt TBB::tbb)
+
+add_executable(twinpipe main.cpp)
+target_link_libraries(twinpipe PRIVATE twinpipe::cli CLI11::CLI11 fmt::fmt)
+target_compile_definitions(twinpipe PRIVATE TWINPIPE_VERSION="${PROJECT_VERSION}")
+# It only parses arguments, and CLI11 is slow to compile with full optimisation.
+target_compile_options(twinpipe PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+twinpipe_strict_warnings(twinpipe)

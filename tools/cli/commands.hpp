@@ -1,0 +1,35 @@
+#pragma once
+
+#include "twinpipe/tools/cli/backends.hpp"
+#include "twinpipe/tools/scene/scene_file.hpp"
+
+/// A command is its arguments and a `run` here, a file that defines `run`, and a function in main.cpp that names the
+/// options. It prints its result to standard output, and throws an Error for what it cannot do.
+namespace twinpipe::cli {
+
+enum class ExitStatus { done = 0, different = 1, bad_input = 2, no_driver = 3 };
+
+struct RenderArguments {
+  std::string input;
+  std::string output;
+  BackendKind backend = BackendKind::cpu;
+  SceneOptions scene;
+  CpuOptions cpu;
+};
+
+struct DiffArguments {
+  std::string input;
+  std::optional<std::string> other_picture;  ///< If there is one, `input` is a picture too.
+  std::optional<std::string> report_folder;
+  bool json = false;
+  SceneOptions scene;
+  CpuOptions cpu;
+};
+
+struct InfoArguments {};
+
+ExitStatus run(const RenderArguments& arguments);
+ExitStatus run(const DiffArguments& arguments);
+ExitStatus run(const InfoArguments& arguments);
+
+}  // namespace twinpipe::cli

@@ -1,0 +1,115 @@
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "twinpipe/tools/cli/commands.hpp"
+#include "twinpipe/tools/cli/option_values.hpp"
+
+namespace twinpipe::cli {
+namespace {
+
+template <class Value, class Parse>
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder, Value& value,
+                       Parse parse, const std::string& help) {
+  const auto store = [name, &value, parse](const std::string& text) {
+    try {
+      value = parse(text);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name(placeholder);
+}
+
+template <class Enum, class Value>
+CLI::Option* add_name(CLI::App& command, const std::string& name, Value& value, const std::string& help) {
+  return add_value(command, name, fmt::to_string(fmt::join(names_of<Enum>(), "|")), value, parse_name<Enum>, help);
+}
+
+std::vector<CLI::Option*> add_drawing_options(CLI::App& command, SceneOptions& scene, CpuOptions& cpu) {
+  return {add_value(command, "--size", "WxH", scene.size, parse_size, "The picture's size (default: the scene's own)"),
+          add_value(command, "--time", "T", scene.time, parse_time, "The scene's time in seconds (default: 0)"),
+          add_value(command, "--threads", "N", cpu.threads, parse_threads, "Threads for cpu (default: one a core)"),
+          add_name<Isa>(command, "--isa", cpu.isa, "Instruction set for cpu (default: the fastest here)")};
+}
+
+void declare(CLI::App& command, RenderArguments& arguments) {
+  command.add_option("INPUT", arguments.input, "A scene (.toml) or a model (.glb .gltf .obj)")->required();
+  command.add_option("-o,--output", arguments.output, "The picture to write")->type_name("OUT.png")->required();
+  add_name<BackendKind>(command, "--backend", arguments.backend, "What draws it (default: cpu)");
+  add_drawing_options(command, arguments.scene, arguments.cpu);
+}
+
+void declare(CLI::App& command, DiffArguments& arguments) {
+  command.add_option("INPUT", arguments.input, "A scene, a model, or the first of two pictures")->required();
+  CLI::Option* other = command.add_option("B.png", arguments.other_picture, "The second picture");
+  command.add_option("--report", arguments.report_folder, "A folder for cpu.png, gl.png and heat.png")
+      ->type_name("DIR");
+  command.add_flag("--json", arguments.json, "Print the result as JSON");
+  for (CLI::Option* option : add_drawing_options(command, arguments.scene, arguments.cpu)) option->excludes(other);
+}
+
+void declare(CLI::App&, InfoArguments&) {}
+
+template <class Arguments>
+void add_command(CLI::App& app, ExitStatus& status, const std::string& name, const std::string& summary) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App* command = app.add_subcommand(name, summary);
+  declare(*command, *arguments);
+  command->callback([arguments, &status] { status = run(*arguments); });
+}
+
+/// CLI11 would only say that a command is required.
+void check_command_name(CLI::App& app, std::string_view word) {
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (!word.starts_with('-') && std::ranges::find(names, word) == names.end()) {
+    throw Error(unknown_name_message("command", word, names));
+  }
+}
+
+ExitStatus parse_and_run(int argc, char** argv) {
+  ExitStatus status = ExitStatus::done;
+  CLI::App app("One OpenGL-style pipeline, on the CPU or on a real driver.", "twinpipe");
+  app.set_version_flag("--version", "twinpipe " TWINPIPE_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 done or agreed, 1 a real difference, 2 bad input or usage, 3 no GL driver.");
+  add_command<RenderArguments>(app, status, "render", "Render a scene or a model to a PNG");
+  add_command<DiffArguments>(app, status, "diff", "Compare the CPU's picture with GL's, or two pictures");
+  add_command<InfoArguments>(app, status, "info", "Name the instruction set, the threads and the GL drivers");
+
+  if (argc < 2) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitStatus::bad_input;
+  }
+  check_command_name(app, argv[1]);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {  // --help or --version
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}; see --help", error.what()));
+  }
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+  return status;
+}
+
+int fail(ExitStatus status, const char* message) {
+  std::fprintf(stderr, "twinpipe: %s\n", message);
+  return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace twinpipe::cli
+
+int main(int argc, char** argv) {
+  using namespace twinpipe::cli;
+  try {
+    return static_cast<int>(parse_and_run(argc, argv));
+  } catch (const twinpipe::NoDriverError& error) {
+    return fail(ExitStatus::no_driver, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::bad_input, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(ExitStatus::bad_input, error.what());
+  }
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "twinpipe/pipeline/state/basic_types.hpp"
+#include "twinpipe/pipeline/state/errors.hpp"
+#include "twinpipe/tools/scene/spelling.hpp"
+
+/// The values of options, from their text. Each throws an Error that says what is allowed.
+namespace twinpipe::cli {
+
+Size parse_size(std::string_view text);
+float parse_time(std::string_view text);
+int parse_threads(std::string_view text);
+
+template <class Enum>
+Enum parse_name(std::string_view text) {
+  if (const std::optional<Enum> value = parse_enum<Enum>(text)) return *value;
+  throw Error(unknown_name_message("value", text, names_of<Enum>()));
+}
+
+}  // namespace twinpipe::cli
