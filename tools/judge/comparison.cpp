@@ -5,8 +5,8 @@
 namespace twinpipe {
 namespace {
 
-/// Snapping to the 4 subpixel bits that GL allows moves about 2% of edge pixels to the other side; moving a picture
-/// by one pixel moves a quarter or more.
+/// Snapping to the 4 subpixel bits that GL allows moves an edge by under 1/16 pixel, and so as small a share of its
+/// pixels to the other side. Moving a picture by one pixel changes about a quarter of them.
 constexpr double allowed_edge_share = 0.10;
 /// For what the edge map misses: seams between texture charts, aliased texels, and triangles smaller than a pixel.
 constexpr double allowed_inside_share = 0.005;

@@ -60,15 +60,15 @@ position = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]
 indices = [0, 1, 2, 0, 2, 3]
 
 [[pass]]
-clear.color = [0.2, 0.2, 0.2, 1]
+clear.color = [0.1, 0.1, 0.1, 1]
 
 [[pass.draw]]
 program = "flat"
 mesh = "square"
-uniforms.color = [1, 0.6, 0.2, 1]
+uniforms.color = [1, 0.6, 0.1, 1]
 )");
-  EXPECT_EQ(std::ranges::count(image.pixels, Rgba8{255, 153, 51, 255}), 256 * 256);
-  EXPECT_EQ(std::ranges::count(image.pixels, Rgba8{51, 51, 51, 255}), 3 * 256 * 256);
+  EXPECT_EQ(std::ranges::count(image.pixels, Rgba8{255, 153, 26, 255}), 256 * 256);
+  EXPECT_EQ(std::ranges::count(image.pixels, Rgba8{26, 26, 26, 255}), 3 * 256 * 256);
 }
 
 TEST(SceneFile, ReachesAllOfTheRenderState) {
