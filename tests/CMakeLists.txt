@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # twinpipe_test(<name> SOURCES ... LIBRARIES ...) makes the GoogleTest program <name>_test, with a CTest entry per test.

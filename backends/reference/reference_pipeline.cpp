@@ -137,8 +137,7 @@ class DrawRun {
 
   bool makes_fragment(const std::array<Edge<int>, 3>& edges, const Rect& bounds) {
     if (!contains(bounds, place_.x, place_.y)) return false;
-    const auto at_pixel = [&](int i) { return edge_function(edges[i], place_.x, place_.y); };
-    const std::array values{at_pixel(0), at_pixel(1), at_pixel(2)};
+    const std::array values = edge_functions(edges, place_.x, place_.y);
     bool covered = is_covered(values);
     show(events::Rasterized{values, covered});
     if (!covered) return false;

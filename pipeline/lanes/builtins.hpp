@@ -128,8 +128,8 @@ F shifted_sine(const F& x, float half_turns) {
       fma(multiple, F(3.43024902e-15F), fma(multiple, F(8.74227766e-8F), fma(multiple, F(-3.14159274F), x)));
   const F r = select(fract(whole * 0.5F) == 0.0F, reduced, -reduced);
   const F square = r * r;
-  // Minimax on [-π/2, π/2], relative error 7e-9.
-  const F tail = polynomial(square, -0.166666597F, 0.0083330553F, -0.000198087815F, 2.60387128e-06F);
+  // Minimax on [-π/2, π/2], with the last coefficient raised until π/2 gives 1. Relative error 5e-8.
+  const F tail = polynomial(square, -0.166666597F, 0.0083330553F, -0.000198087815F, 2.6045e-06F);
   return clamp(fma(tail * square, r, r), F(-1), F(1));
 }
 

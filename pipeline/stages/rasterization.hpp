@@ -58,10 +58,14 @@ inline std::int64_t edge_function(const Edge<std::int32_t>& edge, int x, int y) 
          edge.bias;
 }
 
+inline std::array<std::int64_t, 3> edge_functions(const std::array<Edge<std::int32_t>, 3>& edges, int x, int y) {
+  return {edge_function(edges[0], x, y), edge_function(edges[1], x, y), edge_function(edges[2], x, y)};
+}
+
 /// Whether none of the three edge functions is negative.
 template <class I>
-Mask<I> is_covered(const std::array<I, 3>& edge_functions) {
-  return (edge_functions[0] | edge_functions[1] | edge_functions[2]) >= 0;
+Mask<I> is_covered(const std::array<I, 3>& values) {
+  return (values[0] | values[1] | values[2]) >= 0;
 }
 
 /// How far from its pixel narrow_edge_function may be stepped, along each axis.

@@ -1,0 +1,5 @@
+twinpipe_test(pipeline
+  SOURCES lanes/builtins_test.cpp lanes/primitives_test.cpp
+          stages/geometry_test.cpp stages/fragment_test.cpp stages/texture_test.cpp device/validation_test.cpp
+  LIBRARIES twinpipe::test_support)
+twinpipe_compile_per_isa(pipeline_test lane_operations SOURCES lanes/lane_operations.cpp)

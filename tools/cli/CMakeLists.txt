@@ -1,10 +1,12 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
 twinpipe_library(cli
-  SOURCES backends.cpp diff.cpp files.cpp info.cpp option_values.cpp render.cpp
+  SOURCES backends.cpp bench.cpp diff.cpp files.cpp info.cpp option_values.cpp render.cpp
   PUBLIC twinpipe::cpu twinpipe::scene
-  PRIVATE twinpipe::gl twinpipe::image twinpipe::judge twinpipe::model twinpipe::reference fmt::fmt TBB::tbb)
+  PRIVATE twinpipe::bench twinpipe::gl twinpipe::image twinpipe::judge twinpipe::model twinpipe::reference
+          fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 
 add_executable(twinpipe main.cpp)
 target_link_libraries(twinpipe PRIVATE twinpipe::cli CLI11::CLI11 fmt::fmt)

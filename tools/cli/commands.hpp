@@ -26,10 +26,19 @@ struct DiffArguments {
   CpuOptions cpu;
 };
 
+struct BenchArguments {
+  std::vector<std::string> workloads;  ///< All of them if it is empty.
+  std::optional<Size> size;
+  float seconds = 1;  ///< For each workload on each backend.
+  bool json = false;
+  CpuOptions cpu;
+};
+
 struct InfoArguments {};
 
 ExitStatus run(const RenderArguments& arguments);
 ExitStatus run(const DiffArguments& arguments);
+ExitStatus run(const BenchArguments& arguments);
 ExitStatus run(const InfoArguments& arguments);
 
 }  // namespace twinpipe::cli

@@ -25,11 +25,17 @@ CLI::Option* add_name(CLI::App& command, const std::string& name, Value& value, 
   return add_value(command, name, fmt::to_string(fmt::join(names_of<Enum>(), "|")), value, parse_name<Enum>, help);
 }
 
-std::vector<CLI::Option*> add_drawing_options(CLI::App& command, SceneOptions& scene, CpuOptions& cpu) {
-  return {add_value(command, "--size", "WxH", scene.size, parse_size, "The picture's size (default: the scene's own)"),
-          add_value(command, "--time", "T", scene.time, parse_time, "The scene's time in seconds (default: 0)"),
-          add_value(command, "--threads", "N", cpu.threads, parse_threads, "Threads for cpu (default: one a core)"),
+std::vector<CLI::Option*> add_cpu_options(CLI::App& command, CpuOptions& cpu) {
+  return {add_value(command, "--threads", "N", cpu.threads, parse_threads, "Threads for cpu (default: one a core)"),
           add_name<Isa>(command, "--isa", cpu.isa, "Instruction set for cpu (default: the fastest here)")};
+}
+
+std::vector<CLI::Option*> add_drawing_options(CLI::App& command, SceneOptions& scene, CpuOptions& cpu) {
+  std::vector options{
+      add_value(command, "--size", "WxH", scene.size, parse_size, "The picture's size (default: the scene's own)"),
+      add_value(command, "--time", "T", scene.time, parse_time, "The scene's time in seconds (default: 0)")};
+  std::ranges::copy(add_cpu_options(command, cpu), std::back_inserter(options));
+  return options;
 }
 
 void declare(CLI::App& command, RenderArguments& arguments) {
@@ -46,6 +52,16 @@ void declare(CLI::App& command, DiffArguments& arguments) {
       ->type_name("DIR");
   command.add_flag("--json", arguments.json, "Print the result as JSON");
   for (CLI::Option* option : add_drawing_options(command, arguments.scene, arguments.cpu)) option->excludes(other);
+}
+
+void declare(CLI::App& command, BenchArguments& arguments) {
+  command.add_option("--only", arguments.workloads, "The workloads to time (default: all)")
+      ->type_name("NAME,...")
+      ->delimiter(',');
+  add_value(command, "--size", "WxH", arguments.size, parse_size, "The pictures' size (default: each workload's own)");
+  add_value(command, "--seconds", "S", arguments.seconds, parse_time, "For each workload on each backend (default: 1)");
+  command.add_flag("--json", arguments.json, "Print the result as JSON");
+  add_cpu_options(command, arguments.cpu);
 }
 
 void declare(CLI::App&, InfoArguments&) {}
@@ -75,6 +91,7 @@ ExitStatus parse_and_run(int argc, char** argv) {
   app.footer("Exit status: 0 done or agreed, 1 a real difference, 2 bad input or usage, 3 no GL driver.");
   add_command<RenderArguments>(app, status, "render", "Render a scene or a model to a PNG");
   add_command<DiffArguments>(app, status, "diff", "Compare the CPU's picture with GL's, or two pictures");
+  add_command<BenchArguments>(app, status, "bench", "Time the workloads on cpu and on gl, side by side");
   add_command<InfoArguments>(app, status, "info", "Name the instruction set, the threads and the GL drivers");
 
   if (argc < 2) {

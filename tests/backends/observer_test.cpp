@@ -1,0 +1,68 @@
+#include "twinpipe/backends/reference/reference_device.hpp"
+#include "twinpipe/tests/support/pictures.hpp"
+#include "twinpipe/tests/support/shaders.hpp"
+
+namespace twinpipe::test {
+namespace {
+
+class Listener : public Observer {
+ public:
+  explicit Listener(std::function<void(const Place&, const Event&)> listen) : listen_(std::move(listen)) {}
+  void observe(const Place& place, const Event& event) override { listen_(place, event); }
+
+ private:
+  std::function<void(const Place&, const Event&)> listen_;
+};
+
+/// Two draws of a grey texture over one pixel. In each, the first triangle covers it.
+Rgba8 draw_pixel(Listener&& listener) {
+  Device device = reference_device(&listener);
+  const Target target = device.make_target({.size = {1, 1}, .depth = Format::depth24});
+  const Pipeline pipeline = device.make_pipeline<Sculpted>({.depth = {.test = true}});
+  const Sampler2D grey{device.make_texture(Image({1, 1}, {102, 102, 102, 255}))};
+  device.render({.target = target}, [&](Pass& pass) {
+    for (int i = 0; i < 2; ++i)
+      pass.draw(pipeline, {.vertices = device.make_buffer(full_screen({0, 0, 0.5F, 1})), .uniforms = {.map = grey}});
+  });
+  return device.read_color(target).at(0, 0);
+}
+
+TEST(Observer, SeesEveryStageInOrder) {
+  std::vector<std::size_t> first_seen;
+  draw_pixel(Listener([&](const Place&, const Event& event) {
+    if (std::ranges::count(first_seen, event.index()) == 0) first_seen.push_back(event.index());
+  }));
+  EXPECT_EQ(first_seen.size(), std::variant_size_v<Event>);
+  EXPECT_TRUE(std::ranges::is_sorted(first_seen));
+}
+
+TEST(Observer, KnowsTheDrawPrimitiveAndVertex) {
+  std::string shaded, tested;
+  draw_pixel(Listener([&](const Place& place, const Event& event) {
+    if (std::holds_alternative<events::VertexShaded>(event))
+      shaded += std::to_string(place.draw) + std::to_string(place.primitive) + std::to_string(place.vertex) + " ";
+    if (const auto* test = std::get_if<events::DepthTested>(&event))
+      tested += std::to_string(place.draw) + (test->passed ? " passed " : " failed ");
+  }));
+  EXPECT_EQ(shaded, "000 001 002 013 014 015 100 101 102 113 114 115 ");
+  EXPECT_EQ(tested, "0 passed 1 failed ");
+}
+
+template <class Kind>
+Rgba8 with_fault(void (*alter)(const Kind&)) {
+  return draw_pixel(Listener([&](const Place&, const Event& event) {
+    if (const auto* kind = std::get_if<Kind>(&event)) alter(*kind);
+  }));
+}
+
+TEST(Observer, CanPlantFaults) {
+  EXPECT_EQ(with_fault<events::Written>([](const auto&) {}), (Rgba8{102, 102, 102, 255}));
+  EXPECT_EQ(with_fault<events::VertexShaded>([](const auto& event) { event.position.x() += 5; }), Rgba8{});
+  EXPECT_EQ(with_fault<events::Rasterized>([](const auto& event) { event.covered = false; }), Rgba8{});
+  EXPECT_EQ(with_fault<events::TextureSampled>([](const auto& event) { event.lookup.color[1].fill(1); }),
+            (Rgba8{102, 255, 102, 255}));
+  EXPECT_EQ(with_fault<events::Blended>([](const auto& event) { event.result *= 0.5F; }), (Rgba8{51, 51, 51, 128}));
+}
+
+}  // namespace
+}  // namespace twinpipe::test

@@ -1,0 +1,189 @@
+#include <gtest/gtest.h>
+
+#include "twinpipe/pipeline/stages/mipmap_generation.hpp"
+#include "twinpipe/pipeline/stages/texture_sampling.hpp"
+#include "twinpipe/tests/support/pictures.hpp"
+#include "twinpipe/tests/support/random.hpp"
+
+namespace twinpipe::test {
+namespace {
+
+/// Each texel is grey, at `value(level, i, j)`.
+class GreyTexture {
+ public:
+  template <class Value>
+  GreyTexture(const TextureDesc& desc, Value value) : layout_(desc), texels_(layout_.words) {
+    for (int level = 0; level < desc.levels(); ++level) {
+      const Size size = level_size(desc.size, level);
+      for (int j = 0; j < size.height; ++j) {
+        for (int i = 0; i < size.width; ++i) texels_[layout_.offset(level, i, j)] = value(level, i, j) * 0x01010101U;
+      }
+      layout_.copy_border(texels_.data(), level);
+    }
+  }
+
+  float texel(int level, int i, int j) const { return static_cast<float>(texels_[layout_.offset(level, i, j)] & 0xFF); }
+
+  /// From 0 to 255, at the first fragment of a quad whose coordinates grow by `step` to the right and upwards.
+  float sample(const Sampler& sampler, const Vec2f& st, LodSource source = LodSource::given, float lod = 0,
+               const Vec2f& step = {0, 0}) const {
+    TextureLookup lookup{.s = {st.x(), st.x() + step.x(), st.x(), st.x() + step.x()},
+                         .t = {st.y(), st.y(), st.y() + step.y(), st.y() + step.y()},
+                         .lod = {lod, lod, lod, lod},
+                         .color = {},
+                         .count = 4,
+                         .lod_source = source};
+    sample_texture<Quad>({.layout = &layout_, .texels = texels_.data(), .sampler = sampler}, lookup);
+    for (const auto& component : lookup.color) EXPECT_EQ(component[0], lookup.color[0][0]);
+    return lookup.color[0][0] * 255;
+  }
+
+ private:
+  TextureLayout layout_;
+  std::vector<std::uint32_t> texels_;
+};
+
+TEST(TextureLod, IsTheLogarithmOfTheLongerDerivative) {
+  EXPECT_EQ(squared_scale_factor(Vec2f(3, 4), Vec2f(1, -2)), 25);
+  EXPECT_EQ(base_lod(64.0F), 3);
+  EXPECT_EQ(base_lod(0.25F), -1);
+  for (int i = 1; i < 20'000; ++i) {
+    const float rho = static_cast<float>(i) / 100;
+    ASSERT_NEAR(base_lod(rho * rho), std::log2(rho), 1.0 / 2000);
+  }
+}
+
+TEST(TextureLod, AddsTheBiasesAndThenClamps) {
+  EXPECT_EQ(level_of_detail(1.0F, 0.5F, {.lod_bias = 2}), 3.5F);
+  EXPECT_EQ(level_of_detail(1.0F, 99.0F, {}), 17);
+  EXPECT_EQ(level_of_detail(1.0F, 0.5F, {.lod_bias = 2, .max_lod = 3}), 3);
+  EXPECT_EQ(level_of_detail(-5.0F, 0.0F, {.min_lod = 1}), 1);
+}
+
+TEST(TextureLod, SelectsLevels) {
+  EXPECT_EQ(select_levels(2.25F, Filter::linear, 5), 2 * 256 + 64);
+  EXPECT_EQ(select_levels(9.25F, Filter::linear, 5), 5 * 256);
+  EXPECT_EQ(select_levels(-3.0F, Filter::linear, 5), 0);
+  EXPECT_EQ(select_levels(2.5F, Filter::nearest, 5), 2 * 256);
+  EXPECT_EQ(select_levels(2.51F, Filter::nearest, 5), 3 * 256);
+}
+
+TEST(TextureFiltering, WrapsAsTheTableSays) {
+  const auto wrapped = [](Wrap mode) {
+    std::string texels;
+    for (int i = -4; i < 8; ++i) texels += std::to_string(wrap_texel(i, 3, mode));
+    return texels;
+  };
+  EXPECT_EQ(wrapped(Wrap::repeat), "201201201201");
+  EXPECT_EQ(wrapped(Wrap::mirrored_repeat), "221001221001");
+  EXPECT_EQ(wrapped(Wrap::clamp_to_edge), "000001222222");
+}
+
+TEST(TextureSampling, FiltersFourTexels) {
+  const GreyTexture texture({.size = {2, 2}}, [](int, int i, int j) { return 40 * i + 160 * j; });
+  EXPECT_FLOAT_EQ(texture.sample(bilinear_sampler, {0.375F, 0.5F}), 90);  // α = 1/4, β = 1/2.
+  EXPECT_FLOAT_EQ(texture.sample(bilinear_sampler, {0.75F, 0.25F}), 40);
+  EXPECT_FLOAT_EQ(texture.sample(bilinear_sampler, {0, 0.25F}), 20);
+  EXPECT_FLOAT_EQ(texture.sample({.min_filter = MinFilter::linear, .wrap_s = Wrap::clamp_to_edge}, {0, 0.25F}), 0);
+  EXPECT_FLOAT_EQ(texture.sample(nearest_sampler, {0.49F, 0.51F}), 160);
+  EXPECT_FLOAT_EQ(texture.sample(nearest_sampler, {-0.1F, 7.1F}), 40);
+}
+
+TEST(TextureSampling, ChoosesFilterAndLevelsByTheLod) {
+  const GreyTexture texture({.size = {16, 16}, .mipmaps = true},
+                            [](int level, int i, int) { return level == 0 ? 10 * (i % 2) : 50 * level; });
+  const Vec2f between_texels(1 / 16.0F, 0);
+  const Sampler sampler{.min_filter = MinFilter::nearest, .mag_filter = Filter::linear};
+  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, LodSource::given, 0), 5);
+  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, LodSource::given, 0.1F), 10);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::given, 1.25F), 62.5F);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::given, 99), 200);
+  EXPECT_FLOAT_EQ(texture.sample({.min_filter = MinFilter::linear_mipmap_nearest}, {0, 0}, LodSource::given, 1.75F),
+                  100);
+  // Four texels to a pixel along the longer derivative are level 2.
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::derivatives, 0, {0.125F, 0.25F}), 100);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::biased_derivatives, 0.5F, {0.125F, 0.25F}), 125);
+}
+
+TEST(TextureSampling, WhiteIsExactlyOneAtAnyCoordinate) {
+  const GreyTexture texture({.size = {5, 3}, .mipmaps = true}, [](int, int, int) { return 255; });
+  Random random(4);
+  const auto any_float = [&] {
+    return random.one_in(2) ? as_float(random.bits())
+                            : random.pick(std::array{-1e-30F, 1.0F, 0.3F, std::nanf(""), 1 / 0.0F});
+  };
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const Sampler sampler{random.any<MinFilter>(), random.any<Filter>(), random.any<Wrap>(), random.any<Wrap>()};
+    ASSERT_EQ(texture.sample(sampler, {any_float(), any_float()}, LodSource::biased_derivatives, any_float(),
+                             {any_float(), 0}),
+              255)
+        << "trial " << trial;
+  }
+}
+
+/// Eq. 8.13 and table 8.20, in floats.
+float exact_bilinear(const GreyTexture& texture, Size size, int level, const Sampler& sampler, const Vec2f& st) {
+  const auto [width, height] = level_size(size, level);
+  const Vec2f uv = fma(st, vec2(width, height), -0.5F);
+  const auto tau = [&](int di, int dj) {
+    return texture.texel(level, wrap_texel(to_int(floor(uv.x())) + di, width, sampler.wrap_s),
+                         wrap_texel(to_int(floor(uv.y())) + dj, height, sampler.wrap_t));
+  };
+  return bilinear(tau(0, 0), tau(1, 0), tau(0, 1), tau(1, 1), fract(uv.x()), fract(uv.y()));
+}
+
+/// The worst difference from the real-valued formulas, in 1/255, over random lookups in noise.
+float worst_filtering_error(Size size, auto coordinate, auto lod) {
+  Random random(5);
+  const TextureDesc desc{.size = size, .mipmaps = true};
+  const GreyTexture texture(desc,
+                            [&](int, int, int) { return random.pick(std::array{0, 255, random.integer(0, 255)}); });
+  float worst = 0;
+  for (int trial = 0; trial < 30'000; ++trial) {
+    const Sampler sampler{MinFilter::linear_mipmap_linear, Filter::linear, random.any<Wrap>(), random.any<Wrap>()};
+    const Vec2f st{coordinate(random), coordinate(random)};
+    const float lambda = lod(random);
+    const int d1 = to_int(lambda);
+    const float exact = mix(exact_bilinear(texture, size, d1, sampler, st),
+                            exact_bilinear(texture, size, d1 + 1, sampler, st), fract(lambda));
+    worst = max(worst, abs(texture.sample(sampler, st, LodSource::given, lambda) - exact));
+  }
+  return worst;
+}
+
+TEST(TextureSampling, FixedPointIsWithinAHundredthOfAStepForItsWeights) {
+  // These coordinates and levels have weights that 8 bits hold exactly.
+  const auto in_256ths = [](int low, int high) {
+    return [=](Random& random) { return static_cast<float>(random.integer(low * 256, high * 256 - 1)) / 256; };
+  };
+  EXPECT_LT(worst_filtering_error({13, 22}, in_256ths(-3, 3), in_256ths(0, 4)), 0.01F);
+}
+
+TEST(TextureSampling, WeightsHaveEightBits) {
+  // Each of the three weights is at most 1/512 off, on a contrast of 255.
+  const auto real = [](float low, float high) { return [=](Random& random) { return random.real(low, high); }; };
+  EXPECT_LT(worst_filtering_error({64, 37}, real(-3, 3), real(0, 5.9F)), 3 * 255.0F / 512 + 0.02F);
+}
+
+Image grey_image(Size size, std::initializer_list<std::uint8_t> values) {
+  Image image(size);
+  std::ranges::transform(values, image.pixels.begin(),
+                         [](std::uint8_t value) { return Rgba8{value, value, value, value}; });
+  return image;
+}
+
+TEST(MipmapGeneration, AveragesAndRounds) {
+  EXPECT_EQ(next_mipmap_level(grey_image({4, 2}, {0, 1, 255, 255, 0, 1, 255, 254})), grey_image({2, 1}, {1, 255}));
+  EXPECT_EQ(next_mipmap_level(grey_image({1, 2}, {10, 30})), grey_image({1, 1}, {20}));
+  Image colors({2, 2}, {4, 40, 80, 200});
+  colors.at(1, 1) = {};
+  EXPECT_EQ(next_mipmap_level(colors).at(0, 0), (Rgba8{3, 30, 60, 150}));
+}
+
+TEST(MipmapGeneration, AnOddSizeLosesNoTexel) {
+  // Each of the two covers two and a half of the five.
+  EXPECT_EQ(next_mipmap_level(grey_image({5, 1}, {10, 0, 100, 0, 200})), grey_image({2, 1}, {24, 100}));
+}
+
+}  // namespace
+}  // namespace twinpipe::test
