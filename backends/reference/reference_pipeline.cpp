@@ -215,7 +215,7 @@ class DrawRun {
   }
 
   static void sample(const TextureUnit& unit, TextureLookup& lookup) {
-    sample_texture<Quad>(unit, lookup);
+    sample_texture<1>(unit, lookup);
     auto& run = *static_cast<DrawRun*>(unit.context);
     run.show(events::TextureSampled{static_cast<std::size_t>(&unit - run.units_.data()), lookup});
   }

@@ -76,6 +76,37 @@ std::array<X, 4> transpose_quads(const std::array<X, 4>& rows) {
           shuffle_quads<0, 1, 4, 5>(high01, high23), shuffle_quads<2, 3, 6, 7>(high01, high23)};
 }
 
+/// One register with a lane for each quad of four registers.
+template <class X>
+  requires(X::count == 4)
+using PerQuad = Lanes<typename X::Element, X::width, 1>;
+
+/// The first lanes of all the quads, the second lanes, and so on.
+template <class X>
+std::array<PerQuad<X>, 4> quad_corners(const X& x) {
+  std::array<PerQuad<X>, 4> rows;
+  for (int i = 0; i < 4; ++i) rows[i].parts[0] = x.parts[i];
+  if constexpr (X::width == 1)
+    return rows;
+  else
+    return transpose_quads(rows);
+}
+
+/// Gives each lane the value of its quad, in the order of quad_corners.
+template <class T, int Width>
+Lanes<T, Width, 4> fill_quads(const Lanes<T, Width, 1>& values) {
+  const auto part = [&]<int i>() {
+    if constexpr (Width == 1)
+      return values.parts[0];
+    else
+      return shuffle_quads<i, i, i, i>(values).parts[0];
+  };
+  Lanes<T, Width, 4> x;
+  x.parts = {part.template operator()<0>(), part.template operator()<1>(), part.template operator()<2>(),
+             part.template operator()<3>()};
+  return x;
+}
+
 /// Lane i of the results holds the four elements at `address(i)`: from an array of structs to a struct of arrays.
 template <class X, class Address>
 std::array<X, 4> gather4(Address address) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twinpipe/pipeline/lanes/memory.hpp"
 #include "twinpipe/pipeline/lanes/vector_builtins.hpp"
 
 namespace twinpipe {
@@ -40,16 +41,12 @@ F fwidth(const F& p) {
   return abs(dfdx(p)) + abs(dfdy(p));
 }
 
-// The coarse ones are those of the quad's first fragment. Texture lookups use them.
-
+/// The coarse ones, along x and along y: those of the quad's first fragment, once for each quad. Texture lookups use
+/// them.
 template <QuadLane F>
-F dfdx_coarse(const F& p) {
-  return shuffle_quads<1, 1, 1, 1>(p) - shuffle_quads<0, 0, 0, 0>(p);
-}
-
-template <QuadLane F>
-F dfdy_coarse(const F& p) {
-  return shuffle_quads<2, 2, 2, 2>(p) - shuffle_quads<0, 0, 0, 0>(p);
+std::array<PerQuad<F>, 2> coarse_derivatives(const F& p) {
+  const auto corners = quad_corners(p);
+  return {corners[1] - corners[0], corners[2] - corners[0]};
 }
 
 TWINPIPE_COMPONENTWISE(dfdx)

@@ -47,6 +47,9 @@ struct TexelPair {
   U weight;       ///< α, of the second texel, from 0 to 255.
 };
 
+/// The bits of a coordinate's fraction that a filter keeps as its weight.
+constexpr std::uint32_t fraction_mask(Filter filter) { return filter == Filter::linear ? filter_weight_one - 1 : 0; }
+
 /// With u = size·s (eq. 8.10):
 ///
 ///   nearest:  i0 = ⌊u⌋,      α = 0
@@ -54,12 +57,13 @@ struct TexelPair {
 ///
 /// A repeating texture finds its opposite side in the border; the others stop at the centre of the edge's texel.
 template <Lane F>
-TexelPair<Uint<F>> select_texels(const F& wrapped, const F& scaled_size, const Mask<F>& is_linear, Wrap mode) {
+TexelPair<Uint<F>> select_texels(const F& wrapped, const F& scaled_size, const Uint<F>& fractions, Wrap mode) {
   constexpr float texel = filter_weight_one;
-  F position = fma(wrapped, scaled_size, select(is_linear, F(texel / 2 + 0.5F), F(texel)));  // The 0.5 rounds α.
+  // One texel on for the border. A linear filter goes back 127.5 steps: half a texel, less what rounds α to nearest.
+  F position = fma(wrapped, scaled_size, fma(to_float(as_int(fractions)), -0.5F, texel));
   if (mode != Wrap::repeat) position = clamp(position, F(texel), scaled_size);
   const Uint<F> fixed = as_uint(truncate_in_range(position));
-  return {fixed >> filter_weight_bits, fixed & select(is_linear, Uint<F>(filter_weight_one - 1), Uint<F>(0))};
+  return {fixed >> filter_weight_bits, fixed & fractions};
 }
 
 /// An 8-bit colour with 8 more bits of fraction, two components to a word.

@@ -19,7 +19,7 @@ struct TextureLookup {
 
   alignas(64) Row s, t, lod;
   std::array<Row, 4> color;  ///< The result.
-  int count;                 ///< A multiple of the sampler's lanes.
+  int count;                 ///< A multiple of 4.
   LodSource lod_source;
 };
 

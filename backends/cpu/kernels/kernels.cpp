@@ -22,7 +22,7 @@ extern "C" constinit const Kernels TWINPIPE_EXPORT(kernels){.scratch_bytes = siz
                                                             .shade_vertices = shade_vertices,
                                                             .bin_triangles = bin_triangles,
                                                             .render_tile = render_tile,
-                                                            .sample = sample_texture<F>,
+                                                            .sample = sample_texture<F::width>,
                                                             .index_range = index_range};
 
 }  // namespace twinpipe::cpu

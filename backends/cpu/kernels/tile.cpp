@@ -165,12 +165,23 @@ class TileRenderer {
   int first_row_ = tile_size, end_row_ = 0;  ///< Outside these rows, nothing is marked visible.
 };
 
+/// The vertices of a large mesh have left the cache by the time that their tile is drawn.
+void prefetch_records(const Run& run) {
+  for (const Corners& triangle : std::span(run.triangles, min(run.count, 64U))) {
+    for (const float* record : triangle) __builtin_prefetch(record);
+  }
+}
+
 }  // namespace
 
 void render_tile(const TileJob& job, Worker& worker) {
   TileRenderer renderer(job, scratch_of(worker));
   for (const Bin& bin : job.bins) {
-    for (const Run& run : std::span(bin.runs, bin.count)) renderer.add(run);
+    for (std::uint32_t i = 0; i < bin.count; ++i) {
+      if (i + 4 < bin.count) __builtin_prefetch(bin.runs[i + 4].triangles);
+      if (i + 2 < bin.count) prefetch_records(bin.runs[i + 2]);
+      renderer.add(bin.runs[i]);
+    }
   }
   renderer.finish();
 }

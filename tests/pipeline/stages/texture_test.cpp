@@ -33,7 +33,7 @@ class GreyTexture {
                          .color = {},
                          .count = 4,
                          .lod_source = source};
-    sample_texture<Quad>({.layout = &layout_, .texels = texels_.data(), .sampler = sampler}, lookup);
+    sample_texture<1>({.layout = &layout_, .texels = texels_.data(), .sampler = sampler}, lookup);
     for (const auto& component : lookup.color) EXPECT_EQ(component[0], lookup.color[0][0]);
     return lookup.color[0][0] * 255;
   }
