@@ -41,7 +41,7 @@ void link_glsl_twin(const Api& gl, GLuint program, const ProgramDesc& desc) {
   attach_shader(gl, program, GL_VERTEX_SHADER, desc.glsl->vertex, "the GLSL vertex shader of " + title);
   attach_shader(gl, program, GL_FRAGMENT_SHADER, desc.glsl->fragment, "the GLSL fragment shader of " + title);
 
-  const std::vector<VariableInfo>& attributes = desc.interface.attributes;
+  const std::vector<AttributeInfo>& attributes = desc.interface.attributes;
   for (GLuint i = 0; i < attributes.size(); ++i) gl.BindAttribLocation(program, i, attributes[i].name.c_str());
   gl.LinkProgram(program);
   require_success(program, GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog,

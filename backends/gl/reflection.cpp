@@ -37,8 +37,8 @@ std::vector<ActiveVariable> active_variables(const Api& gl, GLuint program, GLen
 }
 
 void match_attribute(const Api& gl, GLuint program, const ProgramDesc& desc, const std::string& name) {
-  const std::vector<VariableInfo>& attributes = desc.interface.attributes;
-  const auto found = std::ranges::find(attributes, name, &VariableInfo::name);
+  const std::vector<AttributeInfo>& attributes = desc.interface.attributes;
+  const auto found = std::ranges::find(attributes, name, &AttributeInfo::name);
   if (found == attributes.end()) refuse(desc, fmt::format("reads attribute '{}', which the interface lacks", name));
 
   // A layout qualifier overrules glBindAttribLocation.
@@ -49,8 +49,8 @@ void match_attribute(const Api& gl, GLuint program, const ProgramDesc& desc, con
 }
 
 void match_sampler(const Api& gl, const ProgramDesc& desc, const std::string& name, GLint location) {
-  const std::vector<std::string>& samplers = desc.interface.samplers;
-  const auto found = std::ranges::find(samplers, name);
+  const std::vector<SamplerInfo>& samplers = desc.interface.samplers;
+  const auto found = std::ranges::find(samplers, name, &SamplerInfo::name);
   if (found == samplers.end()) refuse(desc, fmt::format("reads sampler '{}', which the interface lacks", name));
   gl.Uniform1i(location, static_cast<GLint>(found - samplers.begin()));
 }

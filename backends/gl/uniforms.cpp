@@ -11,7 +11,7 @@ void send(const Api& gl, const UniformLocation& uniform, const void* value) {
   if (type.columns > 1) {
     const std::array by_columns{gl.UniformMatrix2fv, gl.UniformMatrix3fv, gl.UniformMatrix4fv};
     by_columns[type.columns - 2](uniform.location, count, GL_FALSE, static_cast<const GLfloat*>(value));
-  } else if (type.is_float) {
+  } else if (type.scalar == ScalarKind::float32) {
     const std::array by_rows{gl.Uniform1fv, gl.Uniform2fv, gl.Uniform3fv, gl.Uniform4fv};
     by_rows[type.rows - 1](uniform.location, count, static_cast<const GLfloat*>(value));
   } else {

@@ -120,7 +120,7 @@ void Device::submit(const Draw& draw) {
   std::vector<TextureBinding> repaired;
   for (std::size_t unit = 0; unit < draw.textures.size(); ++unit) {
     if (const std::optional<Warning> problem = sampling_problem(draw, unit)) {
-      warn(*problem);
+      if (draw.program.desc().interface.samplers[unit].is_used) warn(*problem);
       if (!black_) black_ = make_texture(Image({1, 1}, {0, 0, 0, 255}));
       if (repaired.empty()) repaired.assign(draw.textures.begin(), draw.textures.end());
       repaired[unit] = {black_, nearest_sampler};

@@ -11,10 +11,6 @@
 
 namespace twinpipe {
 
-/// Defined in cpp_shader.hpp, which every C++ shader includes.
-template <class Shader>
-ProgramDesc program_desc();
-
 /// An array or vector of numbers, or of structs of numbers.
 template <class Range>
 concept PlainRange = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&

@@ -31,10 +31,6 @@ struct DrawDesc {
   std::optional<Rect> scissor{};
 };
 
-/// Defined in cpp_shader.hpp, which every C++ shader includes.
-template <class Uniforms>
-void pack_uniforms(const Uniforms& uniforms, UntypedUniforms& packed);
-
 /// Draws into one target, inside Device::render. Buffers and textures may be updated between draws.
 class Pass {
  public:

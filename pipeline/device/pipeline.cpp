@@ -9,10 +9,10 @@
 namespace twinpipe {
 namespace {
 
-std::vector<VertexAttribute> interleaved_floats(const std::vector<VariableInfo>& variables) {
+std::vector<VertexAttribute> interleaved_floats(const std::vector<AttributeInfo>& variables) {
   std::vector<VertexAttribute> attributes;
   std::size_t vertex_bytes = 0;
-  for (const VariableInfo& variable : variables) {
+  for (const AttributeInfo& variable : variables) {
     attributes.push_back({.components = variable.components, .offset = vertex_bytes});
     vertex_bytes += attributes.back().value_bytes();
   }
@@ -23,11 +23,11 @@ std::vector<VertexAttribute> interleaved_floats(const std::vector<VariableInfo>&
 }  // namespace
 
 std::vector<VertexAttribute> resolve_layout(const ProgramDesc& program, const VertexLayout& layout) {
-  const std::vector<VariableInfo>& variables = program.interface.attributes;
+  const std::vector<AttributeInfo>& variables = program.interface.attributes;
   if (layout.empty()) return interleaved_floats(variables);
 
   std::vector<std::string_view> names(variables.size());
-  std::ranges::transform(variables, names.begin(), &VariableInfo::name);
+  std::ranges::transform(variables, names.begin(), &AttributeInfo::name);
   for (const auto& [name, attribute] : layout) {
     if (std::ranges::find(names, name) == names.end()) {
       throw ValidationError(Mistake::unknown_name, fmt::format("the layout names '{}'; allowed for program '{}': {}",
@@ -37,14 +37,15 @@ std::vector<VertexAttribute> resolve_layout(const ProgramDesc& program, const Ve
   }
 
   std::vector<VertexAttribute> attributes;
-  for (const VariableInfo& variable : variables) {
-    if (!layout.contains(variable.name)) {
+  for (const AttributeInfo& variable : variables) {
+    const auto found = layout.find(variable.name);
+    if (found == layout.end() && variable.is_used) {
       throw ValidationError(
           Mistake::invalid_layout,
           fmt::format("the layout lacks attribute '{}' of program '{}'; allowed: an array or a constant for each of {}",
                       variable.name, program.name, fmt::join(names, ", ")));
     }
-    attributes.push_back(layout.at(variable.name));
+    attributes.push_back(found != layout.end() ? found->second : constant_attribute());
   }
   return attributes;
 }

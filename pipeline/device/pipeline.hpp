@@ -16,8 +16,8 @@ struct UntypedPipeline {
 template <class Shader>
 struct Pipeline : UntypedPipeline {};
 
-/// Puts `layout` in the order of the program's attributes, each of which it must name. An empty layout means one buffer
-/// of floats with the attributes interleaved in that order, such as an array of `Shader::Attributes<float>`.
+/// Puts `layout` in the order of the program's attributes, and must name each that is used. An empty layout means one
+/// buffer of floats with the attributes interleaved in that order, such as an array of `Shader::Attributes<float>`.
 std::vector<VertexAttribute> resolve_layout(const ProgramDesc& program, const VertexLayout& layout);
 
 }  // namespace twinpipe

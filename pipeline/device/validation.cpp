@@ -125,7 +125,7 @@ void check_sampler(const Field& field, const Sampler& sampler) {
 }
 
 void check_vertex_input(const Draw& draw, const Backend& backend) {
-  const std::vector<VariableInfo>& names = draw.program.desc().interface.attributes;
+  const std::vector<AttributeInfo>& names = draw.program.desc().interface.attributes;
   check_count("attributes", draw.attributes.size(), names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const VertexAttribute& attribute = draw.attributes[i];
@@ -170,9 +170,13 @@ void validate(const ProgramDesc& desc) {
   constexpr Mistake mistake = Mistake::invalid_program;
   const ProgramInterface& interface = desc.interface;
   const Field program("program", desc.name);
-  for (const auto* variables : {&interface.attributes, &interface.varyings}) {
-    for (const VariableInfo& variable : *variables)
-      check_between(mistake, {"variable", variable.name, "components"}, variable.components, 1, 4);
+  for (const AttributeInfo& attribute : interface.attributes) {
+    const Field field("attribute", attribute.name);
+    check_between(mistake, field.dot("components"), attribute.components, 1, 4);
+    check_between(mistake, field.dot("location"), attribute.location, 0, limits::max_vertex_attributes - 1);
+  }
+  for (const VaryingInfo& varying : interface.varyings) {
+    check_between(mistake, {"varying", varying.name, "components"}, varying.components, 1, 4);
   }
   check_between(mistake, program.dot("attributes"), interface.attributes.size(), 0, limits::max_vertex_attributes);
   check_between(mistake, program.dot("varying_components"), interface.varying_components(), 0,
@@ -242,7 +246,7 @@ void validate(const Draw& draw, const Backend& backend) {
   check_count("uniforms", draw.uniforms.size(), interface.default_uniforms.size());
   check_count("textures", draw.textures.size(), interface.samplers.size());
   for (std::size_t unit = 0; unit < draw.textures.size(); ++unit) {
-    const Field field("sampler", interface.samplers[unit]);
+    const Field field("sampler", interface.samplers[unit].name);
     check_sampler(field, draw.textures[unit].sampler);
     if (draw.textures[unit].texture) check_texture(field.dot("texture"), draw.textures[unit].texture, false, backend);
   }
@@ -292,7 +296,7 @@ std::optional<Warning> sampling_problem(const Draw& draw, std::size_t unit) {
   const auto warning = [&](WarningKind kind, std::string_view cause) {
     const ProgramDesc& program = draw.program.desc();
     return Warning{kind, fmt::format("{}: sampler '{}' of program '{}' {}, so it reads (0, 0, 0, 1)", name_of(kind),
-                                     program.interface.samplers[unit], program.name, cause)};
+                                     program.interface.samplers[unit].name, program.name, cause)};
   };
   // GL 4.6 §8.17 "Texture Completeness" and §9.3.1 "Rendering Feedback Loops".
   if (!texture) return warning(WarningKind::incomplete_texture, "has no texture");

@@ -85,8 +85,8 @@ F exp2(const F& x) {
   const F bounded = clamp(x, F(-126), F(128));
   const F whole = round_even(bounded);
   // Minimax on [-1/2, 1/2], relative error 2e-9.
-  const F power = polynomial(bounded - whole, 1.0F, 0.693147182F, 0.240226477F, 0.0555033237F, 0.00961843692F,
-                             0.00133988739F, 0.00015353362F);
+  const F power = polynomial(bounded - whole, 1.0F, std::numbers::ln2_v<float>, 0.240226477F, 0.0555033237F,
+                             0.00961843692F, 0.00133988739F, 0.00015353362F);
   return select(x >= -126.0F, as_float(as_uint(power) + (as_uint(truncate_in_range(whole)) << 23U)), F(0));
 }
 
@@ -98,8 +98,8 @@ F log2(const F& x) {
   const Uint<F> shifted = as_uint(x) - root_half;
   const F t = as_float((shifted & 0x007FFFFFU) + root_half) - 1.0F;
   // Minimax for log2(1 + t) / t, relative error 3e-8.
-  const F quotient = polynomial(t, 1.44269502F, -0.721347332F, 0.480910629F, -0.360703677F, 0.287916243F, -0.238944829F,
-                                0.215715617F, -0.207269728F, 0.125836983F);
+  const F quotient = polynomial(t, std::numbers::log2e_v<float>, -0.721347332F, 0.480910629F, -0.360703677F,
+                                0.287916243F, -0.238944829F, 0.215715617F, -0.207269728F, 0.125836983F);
   const F result = fma(quotient, t, to_float(as_int(shifted) >> 23));
   return select(x < Limits::min(), F(-Limits::infinity()), select(x <= Limits::max(), result, x));
 }
@@ -124,8 +124,8 @@ F shifted_sine(const F& x, float half_turns) {
   const F whole = round_even(fma(x, F(std::numbers::inv_pi_v<float>), F(half_turns)));
   const F multiple = whole - half_turns;
   // π in three parts, so that x - multiple·π keeps its precision.
-  const F reduced =
-      fma(multiple, F(3.43024902e-15F), fma(multiple, F(8.74227766e-8F), fma(multiple, F(-3.14159274F), x)));
+  const F reduced = fma(multiple, F(3.43024902e-15F),
+                        fma(multiple, F(8.74227766e-8F), fma(multiple, F(-std::numbers::pi_v<float>), x)));
   const F r = select(fract(whole * 0.5F) == 0.0F, reduced, -reduced);
   const F square = r * r;
   // Minimax on [-π/2, π/2], with the last coefficient raised until π/2 gives 1. Relative error 5e-8.

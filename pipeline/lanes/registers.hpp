@@ -24,7 +24,7 @@ template <class T, int Width>
 using Register = RegisterOf<T, Width>::Type;
 
 template <class R>
-inline constexpr int width = sizeof(R) / sizeof(float);
+inline constexpr int width = sizeof(R) / 4;
 
 /// As wide as R, with elements of type T.
 template <class T, class R>

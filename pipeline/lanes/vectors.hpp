@@ -63,7 +63,7 @@ decltype(auto) component(const X& x, [[maybe_unused]] int i) {
   if constexpr (Vector<X>)
     return x.coeff(i);
   else
-    return (x);
+    return x;
 }
 
 template <class X>

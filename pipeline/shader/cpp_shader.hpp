@@ -23,18 +23,24 @@ template <class Shader>
 ProgramInterface describe_interface() {
   using F = ScalarFragmentLane<Shader>;
   using Out = decltype(shade_fragments<Shader, F>({}, std::declval<FragmentBatch>(), 0));
-  ProgramInterface interface{.attributes = describe_variables<typename Shader::template Attributes<Single>>(),
-                             .varyings = describe_variables<typename Shader::template Varyings<Single>>(),
-                             .uses_derivatives = uses_derivatives<Shader>(),
-                             .uses_fragment_builtins = TakesFragmentBuiltins<Shader, F>,
-                             .may_discard = requires(Out out) { out.discard; },
-                             .writes_depth = requires(Out out) { out.depth; }};
+  ProgramInterface interface{
+      .attributes = describe_variables<AttributeInfo, typename Shader::template Attributes<Single>>(),
+      .varyings = describe_variables<VaryingInfo, typename Shader::template Varyings<Single>>(),
+      .uses_derivatives = uses_derivatives<Shader>(),
+      .uses_fragment_builtins = TakesFragmentBuiltins<Shader, F>,
+      .may_discard = requires(Out out) { out.discard; },
+      .writes_depth = requires(Out out) { out.depth; }};
+  for (int location = 0; AttributeInfo& attribute : interface.attributes) attribute.location = location++;
+
+  int location = 0;
   for_each_named_member<typename Shader::Uniforms>([&]<class Member>(std::string name, const Member& initial) {
     if constexpr (std::same_as<Member, Sampler2D>) {
-      interface.samplers.push_back(std::move(name));
+      interface.samplers.push_back({std::move(name), location++});
     } else {
       using Codec = UniformCodec<Member>;
-      interface.uniforms.push_back({std::move(name), Codec::type, Codec::count, interface.default_uniforms.size()});
+      interface.uniforms.push_back(
+          {std::move(name), Codec::type, Codec::count, interface.default_uniforms.size(), location});
+      location += Codec::count;
       append_uniform(initial, interface.default_uniforms);
     }
   });

@@ -44,9 +44,9 @@ void for_each_named_member(Visitor visit) {
   }
 }
 
-template <class Struct>
-std::vector<VariableInfo> describe_variables() {
-  std::vector<VariableInfo> variables;
+template <class Info, class Struct>
+std::vector<Info> describe_variables() {
+  std::vector<Info> variables;
   for_each_named_member<Struct>([&]<class Member>(std::string name, const Member&) {
     static_assert(std::same_as<ComponentOf<Member>, Single> && component_count<Member> <= 4,
                   "attributes and varyings are F, Vec2<F>, Vec3<F> or Vec4<F>");
@@ -60,13 +60,13 @@ std::vector<VariableInfo> describe_variables() {
 template <class T>
 struct UniformCodec {
   static constexpr UniformType type = [] {
-    if constexpr (std::same_as<T, float>)
+    if constexpr (std::same_as<T, float>) {
       return UniformType::float1;
-    else if constexpr (std::same_as<T, int>)
+    } else if constexpr (std::same_as<T, int>) {
       return UniformType::int1;
-    else if constexpr (std::same_as<T, bool>)
+    } else if constexpr (std::same_as<T, bool>) {
       return UniformType::bool1;
-    else {
+    } else {
       static_assert(std::same_as<typename T::Scalar, float> && !T::IsRowMajor);
       return std::ranges::find_if(enum_table<UniformType>,
                                   [](const UniformTypeRow& row) {

@@ -6,6 +6,7 @@
 #include "twinpipe/pipeline/lanes/memory.hpp"
 #include "twinpipe/pipeline/stages/fragment_shading.hpp"
 #include "twinpipe/pipeline/stages/texture_unit.hpp"
+#include "twinpipe/pipeline/stages/vertex_shading.hpp"
 #include "twinpipe/pipeline/state/resources.hpp"
 
 /// Names the members of a shader's Uniforms, Attributes or Varyings, in the order of their declaration. The names are
@@ -15,46 +16,8 @@
   auto members() { return std::tie(__VA_ARGS__); }               \
   auto members() const { return std::tie(__VA_ARGS__); }
 
-/// What a C++ shader takes and returns.
+/// What a C++ shader is written with, beside the stages' own types.
 namespace twinpipe {
-
-template <Lane F, template <class> class Varyings>
-struct VertexOut {
-  Vec4<F> position{};  ///< gl_Position.
-  Varyings<F> varyings{};
-};
-
-/// An optional third parameter of `vertex`.
-template <Lane F>
-struct VertexBuiltins {
-  Int<F> vertex_id;
-};
-
-/// An optional third parameter of `fragment`.
-template <Lane F>
-struct FragmentBuiltins {
-  Vec4<F> frag_coord;
-  Mask<F> front_facing;
-};
-
-/// `fragment` returns one of these three. The first is the fastest: with it, hidden fragments need not be shaded.
-template <Lane F>
-struct FragmentOut {
-  Vec4<F> color{};
-};
-
-template <Lane F>
-struct FragmentOutWithDiscard {
-  Vec4<F> color{};
-  Mask<F> discard{};
-};
-
-template <Lane F>
-struct FragmentOutWithDepth {
-  Vec4<F> color{};
-  F depth{};  ///< gl_FragDepth.
-  Mask<F> discard{};
-};
 
 /// A uniform that is given as `{texture, sampler}`, and read with the functions below.
 struct Sampler2D {

@@ -18,6 +18,33 @@ Vec4<F> fragment_coordinate(const Vec2<F>& center, const F& depth, const Vec3<F>
   return {center.x(), center.y(), depth, dot(barycentric, inverse_w)};
 }
 
+/// gl_FragCoord and gl_FrontFacing. An optional third parameter of `fragment`.
+template <Lane F>
+struct FragmentBuiltins {
+  Vec4<F> frag_coord;
+  Mask<F> front_facing;
+};
+
+/// §15.2.3 "Shader Outputs". `fragment` returns one of these three. The first is the fastest: with it, hidden fragments
+/// need not be shaded.
+template <Lane F>
+struct FragmentOut {
+  Vec4<F> color{};
+};
+
+template <Lane F>
+struct FragmentOutWithDiscard {
+  Vec4<F> color{};
+  Mask<F> discard{};
+};
+
+template <Lane F>
+struct FragmentOutWithDepth {
+  Vec4<F> color{};
+  F depth{};  ///< gl_FragDepth.
+  Mask<F> discard{};
+};
+
 /// Lanes that hold whole 2x2 quads of fragments. Those of a quad that the triangle does not cover are shaded all the
 /// same, as helpers, and then dropped.
 template <class F>

@@ -75,8 +75,9 @@ inline constexpr int narrow_edge_reach = 64;
 /// the edge it saturates, at a value that `narrow_edge_reach` steps can neither overflow nor take through zero.
 template <class I>
 I narrow_edge_function(const Edge<I>& edge, const I& x, const I& y) {
-  constexpr int saturated = 1 << 30;
-  static_assert(2 * (narrow_edge_reach - 1) * (2 * guard_band + 1) * subpixels < 0.99F * saturated);
+  constexpr float limit = 0x1p30F;
+  constexpr auto saturated = static_cast<int>(limit);
+  static_assert(2 * (narrow_edge_reach - 1) * (2 * guard_band + 1) * subpixels < 0.99F * limit);
 
   // The offsets split into whole pixels and a rest in [-128, 127], whose products fit.
   const I dx = pixel_center(x) - edge.x0, dy = pixel_center(y) - edge.y0;
@@ -86,7 +87,7 @@ I narrow_edge_function(const Edge<I>& edge, const I& x, const I& y) {
   const I exact =
       as_int(as_uint(edge.a) * as_uint(whole_x) + as_uint(edge.b) * as_uint(whole_y) + as_uint(rest >> subpixel_bits));
   const Float<I> estimate = fma(to_float(edge.a), to_float(whole_x), to_float(edge.b) * to_float(whole_y));
-  return select(abs(estimate) < float{saturated}, exact, select(estimate > 0.0F, I(saturated), I(-saturated)));
+  return select(abs(estimate) < limit, exact, select(estimate > 0.0F, I(saturated), I(-saturated)));
 }
 
 }  // namespace twinpipe

@@ -19,6 +19,13 @@ class FileError : public Error {
   using Error::Error;
 };
 
+/// GLSL does not compile or link, uses a feature that is not supported, or runs past the loop limit. The message names
+/// the shader, and shows its line where there is one.
+class ShaderError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// No OpenGL driver could be started.
 class NoDriverError : public Error {
  public:

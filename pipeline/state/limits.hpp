@@ -16,4 +16,12 @@ inline constexpr int max_samplers = 16;
 inline constexpr std::size_t max_uniform_bytes = 65536;
 inline constexpr float max_lod_bias = 16;  ///< Larger biases are clamped, as in GL.
 
+// Past these, GLSL is refused with a ShaderError.
+inline constexpr std::size_t max_glsl_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_glsl_variable_components = 65536;
+inline constexpr std::size_t max_glsl_operations = 1'000'000;  ///< Of single numbers, with every call inlined.
+inline constexpr int max_glsl_nesting = 200;                   ///< Of loops and calls.
+/// The iterations of all an invocation's loops together. GlslOptions changes it.
+inline constexpr unsigned default_loop_limit = 4'000'000;
+
 }  // namespace twinpipe::limits

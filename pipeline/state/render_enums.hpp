@@ -60,6 +60,9 @@ constexpr auto enum_rows(Winding) {
   });
 }
 
+/// Of a varying: GL 4.6 §14.6.1, and §13.6 "Flatshading".
+enum class Interpolation { smooth, noperspective, flat };
+
 /// GL 4.6 §17.3.4 "Depth Buffer Test".
 enum class Compare { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
 

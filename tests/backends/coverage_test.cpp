@@ -32,7 +32,8 @@ Triangulation triangulate(Random& random, const std::vector<double>& xs, const s
   for (std::size_t j = 0; j < ys.size(); ++j) {
     for (std::size_t i = 0; i < xs.size(); ++i) {
       const std::size_t here = mesh.points.size(), above = here + xs.size();
-      mesh.points.push_back({moved(xs, i), moved(ys, j)});
+      const double x = moved(xs, i);
+      mesh.points.emplace_back(x, moved(ys, j));
       if (i + 1 == xs.size() || j + 1 == ys.size()) continue;
       std::array cell{here, here + 1, above + 1, above};
       if (random.one_in(2)) std::ranges::rotate(cell, cell.begin() + 1);
@@ -56,6 +57,7 @@ class Coverage : public OnBackend {
   template <class ToClip, class Expected>
   ::testing::AssertionResult counts_match(Size size, const Triangulation& mesh, ToClip to_clip, Expected expected) {
     std::vector<Vertex> vertices;
+    vertices.reserve(mesh.points.size());
     for (const Point& point : mesh.points)
       vertices.push_back({Vec4<double>(to_clip(point)).cast<float>(), {1 / 255.0F, 0, 0, 0}});
     const Target target = device.make_target({.size = size});

@@ -102,7 +102,7 @@ class RandomStream {
       pipeline.state = draw_state;
       DrawDesc<typename Shader::Uniforms> desc{.vertices = vertices_,
                                                .uniforms = uniforms,
-                                               .first = std::size_t(first),
+                                               .first = static_cast<std::size_t>(first),
                                                .count = count,
                                                .viewport = maybe_rect(),
                                                .scissor = maybe_rect()};

@@ -78,7 +78,7 @@ TEST(UserShader, IsDescribedByItsStructs) {
   EXPECT_EQ(interface.uniforms[2].count, 2);
   EXPECT_EQ(interface.uniforms[2].offset, 8);
   EXPECT_EQ(interface.default_uniforms.size(), 24);
-  EXPECT_EQ(interface.samplers, std::vector<std::string>{"blue"});
+  EXPECT_EQ(interface.samplers.at(0).name, "blue");
   EXPECT_EQ(interface.varying_components(), 1);
   EXPECT_TRUE(interface.uses_fragment_builtins);
   EXPECT_FALSE(interface.may_discard);

@@ -66,7 +66,7 @@ Mesh knot(int along, int around) {
 }
 
 Image tile_texture(int size, const Vec3f& light, const Vec3f& dark) {
-  Random random;
+  Random random(1);
   return paint(size, [&](const Vec2f& uv) {
     const float waves = sin(uv.x() * 8 * full_turn) * sin(uv.y() * 8 * full_turn);
     return vec4(mix(dark, light, smoothstep(-0.2F, 0.2F, waves)) * random.between(0.9F, 1), 1);

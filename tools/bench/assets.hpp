@@ -31,11 +31,13 @@ Mesh knot(int along, int around);
 /// Numbers in [0, 1). The standard fixes the engine's output, but not a distribution's.
 class Random {
  public:
+  explicit Random(unsigned seed) : engine_(seed) {}
+
   float operator()() { return static_cast<float>(engine_() >> 8) * 0x1p-24F; }
   float between(float low, float high) { return mix(low, high, (*this)()); }
 
  private:
-  std::mt19937 engine_{std::mt19937::default_seed};
+  std::mt19937 engine_;
 };
 
 /// Tiles of two colours, with grain down to single texels.

@@ -44,7 +44,7 @@ SceneDraw draw_of(Scene& scene, ProgramDesc program, const Mesh& mesh, const Ren
                              {"normal", floats(3, offsetof(Vertex, normal))},
                              {"uv", floats(2, offsetof(Vertex, uv))}};
   VertexLayout layout;
-  for (const VariableInfo& attribute : program.interface.attributes)
+  for (const AttributeInfo& attribute : program.interface.attributes)
     layout[attribute.name] = members.at(attribute.name);
 
   SceneDraw draw = make_draw(scene, scene.add(std::move(program)), layout);
@@ -92,7 +92,7 @@ Scene thumbnail(Size size) { return lit_and_textured(size, knot(200, 25), knot_c
 Scene city(Size size) {
   Mesh mesh;
   mesh.add_floor(600, 8);
-  Random random;
+  Random random(1);
   for (int box = 0; box < 1200; ++box) {
     const Vec3f corner{random.between(-70, 70), 0, random.between(-140, 0)};
     mesh.add_box(corner, {random.between(1.5F, 4), random.between(2, 12), random.between(1.5F, 4)}, 8);
@@ -114,7 +114,7 @@ Scene ground(Size size) {
 Scene particles(Size size) {
   Scene scene = cleared_scene(size);
   Mesh mesh;
-  Random random;
+  Random random(1);
   for (int sprite = 0; sprite < 10'000; ++sprite) {
     const Vec3f corner{random.between(-8, 8), random.between(-4.5F, 4.5F), random.between(-3, 3)};
     const float side = random.between(0.2F, 0.5F);

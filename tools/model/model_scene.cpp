@@ -29,7 +29,7 @@ Mat4f to_matrix(const Affine& transform) {
 std::vector<std::size_t> back_to_front(const std::vector<double>& depths) {
   std::vector<std::size_t> order(depths.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return depths[i]; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(depths[i], i); });
   return order;
 }
 

@@ -26,9 +26,10 @@ template <class Number>
 void store_uniform(const ProgramDesc& program, SceneDraw& draw, std::string_view name, std::span<const Number> values) {
   const UniformInfo& uniform = find_uniform(program, name);
   const UniformTypeRow& type = describe(uniform.type);
-  if (type.is_float != std::is_floating_point_v<Number>) {
-    throw ValidationError(Mistake::invalid_value, fmt::format("uniform '{}' has type {}, which takes {}", name,
-                                                              type.name, type.is_float ? "floats" : "ints"));
+  if ((type.scalar == ScalarKind::float32) != std::is_floating_point_v<Number>) {
+    throw ValidationError(Mistake::invalid_value,
+                          fmt::format("uniform '{}' has type {}, which takes {}", name, type.name,
+                                      type.scalar == ScalarKind::float32 ? "floats" : "ints"));
   }
   if (values.empty() || values.size_bytes() % type.bytes() != 0 || values.size_bytes() > uniform.bytes()) {
     throw ValidationError(Mistake::wrong_data_size,
@@ -66,10 +67,11 @@ void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std
 }
 
 void set_texture(const Scene& scene, SceneDraw& draw, std::string_view name, const SceneBinding& binding) {
-  const std::vector<std::string>& samplers = item_at(scene.programs, draw.program).interface.samplers;
-  const auto found = std::ranges::find(samplers, name);
+  const std::vector<SamplerInfo>& samplers = item_at(scene.programs, draw.program).interface.samplers;
+  const auto found = std::ranges::find(samplers, name, &SamplerInfo::name);
   if (found == samplers.end()) {
-    const std::vector<std::string_view> names(samplers.begin(), samplers.end());
+    std::vector<std::string_view> names(samplers.size());
+    std::ranges::transform(samplers, names.begin(), &SamplerInfo::name);
     throw ValidationError(Mistake::unknown_name, unknown_name_message("sampler", name, names));
   }
   draw.textures.resize(samplers.size());

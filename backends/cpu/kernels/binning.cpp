@@ -31,7 +31,7 @@ class Binner {
     end_run();
     draw_ = slice.draw;
     constexpr std::uint32_t step = 128;
-    alignas(64) std::array<std::uint32_t, 3 * step> offsets;
+    alignas(64) std::array<std::uint32_t, std::size_t{3} * step> offsets;
     for (std::uint32_t first = slice.begin; first < slice.end; first += step) {
       const std::uint32_t count = min(step, slice.end - first);
       list_record_offsets(first, count, offsets.data());
@@ -137,7 +137,8 @@ class Binner {
   /// Hands the triangles since the last call, which all have one range of tiles, to those tiles.
   [[gnu::noinline]] void end_run() {
     const std::span<const Corners> triangles(std::exchange(run_start_, free_), free_);
-    const auto [x, y, last_x, last_y] = std::bit_cast<std::array<std::uint8_t, 4>>(std::exchange(run_range_, no_range));
+    const auto range = std::bit_cast<std::array<std::uint8_t, 4>>(std::exchange(run_range_, no_range));
+    const int x = range[0], y = range[1], last_x = range[2], last_y = range[3];
     if (triangles.empty()) return;
     if (last_x > x && last_y > y && (last_x - x) + (last_y - y) > 2) {
       for (const Corners& triangle : triangles) add_large(triangle, {x, y, last_x + 1, last_y + 1});

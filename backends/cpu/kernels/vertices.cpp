@@ -74,7 +74,8 @@ void store_records(const DrawJob& draw, std::uint32_t first_record, int count, c
   for (std::uint32_t first = records.begin; first < records.end; first += batch_capacity) {
     const int count = min(batch_capacity, static_cast<int>(records.end - first));
     const float* destination = draw.records + std::size_t{first} * draw.record_floats();
-    for (std::size_t i = 0; i < count * draw.record_floats(); i += 16) __builtin_prefetch(destination + i, 1);
+    for (std::size_t i = 0; i < std::size_t{draw.record_floats()} * count; i += 16)
+      __builtin_prefetch(destination + i, 1);
     fetch_vertices(draw, first, count, batch);
     draw.code.vertex(draw.inputs, batch);
     store_records(draw, first, count, batch);

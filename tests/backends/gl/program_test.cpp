@@ -60,7 +60,7 @@ TEST_F(GlProgram, EachProgramGetsTheUniformsOfEachDraw) {
 
 TEST_F(GlProgram, FindsSamplersByName) {
   ProgramDesc desc = glsl_program("uniform sampler2D a, b;", "texture(a, v.xy) - texture(b, v.xy).gbrg");
-  desc.interface.samplers = {"b", "unused", "a"};
+  desc.interface.samplers = {{"b"}, {"unused"}, {"a"}};
   for (const Rgba8 color : {blue, green, white}) {
     canvas.textures.push_back({device.make_texture(Image({1, 1}, color)), nearest_sampler});
   }

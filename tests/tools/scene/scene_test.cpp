@@ -36,7 +36,7 @@ class Uniforms : public testing::Test {
                                                                         {"lit", UniformType::bool1, 1, 8},
                                                                         {"points", UniformType::vec2, 2, 12},
                                                                         {"turn", UniformType::mat2, 1, 28}},
-                                                           .samplers = {"albedo", "mask"},
+                                                           .samplers = {{"albedo"}, {"mask"}},
                                                            .default_uniforms = std::vector<std::byte>(44)}}));
 
   template <class Number>

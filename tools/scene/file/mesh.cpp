@@ -45,7 +45,7 @@ VertexAttribute read_constant(const Node& node) {
 std::set<std::string> readable_attributes(const Scene& scene) {
   std::set<std::string> names;
   const auto add = [&](const ProgramDesc& program) {
-    for (const VariableInfo& attribute : program.interface.attributes) names.insert(attribute.name);
+    for (const AttributeInfo& attribute : program.interface.attributes) names.insert(attribute.name);
   };
   for (const ProgramDesc& program : scene.programs) add(program);
   for (const std::string_view name : stock_program_names()) add(stock_program(name));

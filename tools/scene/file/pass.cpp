@@ -25,7 +25,7 @@ Rect rescale(const Rect& rect, Size from, Size to) {
 /// The part of the mesh's layout that the program reads.
 VertexLayout layout_for(const ProgramDesc& program, const Mesh& mesh, const Node& mesh_name) {
   VertexLayout layout;
-  for (const VariableInfo& attribute : program.interface.attributes) {
+  for (const AttributeInfo& attribute : program.interface.attributes) {
     const auto found = mesh.layout.find(attribute.name);
     if (found == mesh.layout.end()) {
       mesh_name.fail(

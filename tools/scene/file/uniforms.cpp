@@ -27,7 +27,7 @@ void read_uniform(const Node& node, const UniformInfo& uniform, const Transforms
   const UniformTypeRow& type = describe(uniform.type);
   const std::span<const Node> elements =
       uniform.count == 1 ? std::span(&node, 1) : std::span(node.items(1, uniform.count));
-  if (type.is_float) {
+  if (type.scalar == ScalarKind::float32) {
     std::vector<float> values;
     for (const Node& element : elements) {
       std::ranges::copy(read_floats(element, type, transforms), std::back_inserter(values));
@@ -62,9 +62,9 @@ void read_uniforms(const Node& table, const Definitions& definitions, const Scen
   for (const UniformInfo& uniform : interface.uniforms) {
     fields.push_back({uniform.name, [&](const Node& node) { read_uniform(node, uniform, transforms, scene, draw); }});
   }
-  for (const std::string& sampler : interface.samplers) {
-    fields.push_back({sampler, [&](const Node& node) {
-                        set_texture(scene, draw, sampler, read_binding(node, definitions.textures));
+  for (const SamplerInfo& sampler : interface.samplers) {
+    fields.push_back({sampler.name, [&](const Node& node) {
+                        set_texture(scene, draw, sampler.name, read_binding(node, definitions.textures));
                       }});
   }
   read_table(table, fields);

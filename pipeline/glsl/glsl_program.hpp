@@ -1,0 +1,20 @@
+#pragma once
+
+#include "twinpipe/pipeline/shader/program.hpp"
+#include "twinpipe/pipeline/state/limits.hpp"
+
+namespace twinpipe {
+
+struct GlslOptions {
+  std::string name{};  ///< For messages. By default, the fragment shader's file.
+  /// On the CPU backends, an invocation whose loops together iterate more often is taken to be endless. The call that
+  /// runs the draw, which on `cpu` may be a later one, then throws a ShaderError, and the target's contents are
+  /// undefined.
+  unsigned loop_limit = limits::default_loop_limit;
+};
+
+/// Compiles and links a program that runs on every backend, or throws a ShaderError. docs/glsl.md says what GLSL it
+/// takes. The result's `glsl` is the text for a driver: it has no byte-order mark, and has a #version if it is GLSL ES.
+ProgramDesc glsl_program(const GlslSource& source, const GlslOptions& options = {});
+
+}  // namespace twinpipe

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "twinpipe/pipeline/state/render_enums.hpp"
+
+namespace twinpipe {
+
+/// Each takes 4 bytes. A bool is true unless it is 0.
+enum class ScalarKind { float32, int32, uint32, boolean };
+
+/// The type of a uniform that is not a sampler.
+enum class UniformType {
+  float1,
+  vec2,
+  vec3,
+  vec4,
+  int1,
+  ivec2,
+  ivec3,
+  ivec4,
+  uint1,
+  uvec2,
+  uvec3,
+  uvec4,
+  bool1,
+  bvec2,
+  bvec3,
+  bvec4,
+  mat2,
+  mat3,
+  mat4,
+  mat2x3,
+  mat2x4,
+  mat3x2,
+  mat3x4,
+  mat4x2,
+  mat4x3
+};
+
+struct UniformTypeRow {
+  UniformType value;
+  std::string_view name;  ///< As in GLSL.
+  std::uint32_t gl;
+  int rows;
+  int columns;
+  ScalarKind scalar;
+
+  constexpr std::size_t bytes() const { return std::size_t{4} * rows * columns; }
+};
+
+constexpr auto enum_rows(UniformType) {
+  using enum UniformType;
+  using enum ScalarKind;
+  return std::to_array<UniformTypeRow>({
+      {float1, "float", 0x1406, 1, 1, float32},  {vec2, "vec2", 0x8B50, 2, 1, float32},
+      {vec3, "vec3", 0x8B51, 3, 1, float32},     {vec4, "vec4", 0x8B52, 4, 1, float32},
+      {int1, "int", 0x1404, 1, 1, int32},        {ivec2, "ivec2", 0x8B53, 2, 1, int32},
+      {ivec3, "ivec3", 0x8B54, 3, 1, int32},     {ivec4, "ivec4", 0x8B55, 4, 1, int32},
+      {uint1, "uint", 0x1405, 1, 1, uint32},     {uvec2, "uvec2", 0x8DC6, 2, 1, uint32},
+      {uvec3, "uvec3", 0x8DC7, 3, 1, uint32},    {uvec4, "uvec4", 0x8DC8, 4, 1, uint32},
+      {bool1, "bool", 0x8B56, 1, 1, boolean},    {bvec2, "bvec2", 0x8B57, 2, 1, boolean},
+      {bvec3, "bvec3", 0x8B58, 3, 1, boolean},   {bvec4, "bvec4", 0x8B59, 4, 1, boolean},
+      {mat2, "mat2", 0x8B5A, 2, 2, float32},     {mat3, "mat3", 0x8B5B, 3, 3, float32},
+      {mat4, "mat4", 0x8B5C, 4, 4, float32},     {mat2x3, "mat2x3", 0x8B65, 3, 2, float32},
+      {mat2x4, "mat2x4", 0x8B66, 4, 2, float32}, {mat3x2, "mat3x2", 0x8B67, 2, 3, float32},
+      {mat3x4, "mat3x4", 0x8B68, 4, 3, float32}, {mat4x2, "mat4x2", 0x8B69, 2, 4, float32},
+      {mat4x3, "mat4x3", 0x8B6A, 3, 4, float32},
+  });
+}
+
+constexpr std::optional<UniformType> uniform_type_of(ScalarKind scalar, int rows, int columns) {
+  for (const UniformTypeRow& row : enum_table<UniformType>) {
+    if (row.scalar == scalar && row.rows == rows && row.columns == columns) return row.value;
+  }
+  return std::nullopt;
+}
+
+/// A uniform's place in a draw's uniform bytes: 4-byte components with no padding, matrices column by column. That
+/// holds for the members of uniform blocks too, whatever layout a block declares.
+struct UniformInfo {
+  /// As GL names it, but with no "[0]" at the end: "color", "lights[1].position", or "Block.member" for a block that
+  /// has an instance name. In an array of blocks it is "Block[1].member".
+  std::string name;
+  UniformType type = UniformType::float1;
+  int count = 1;  ///< Of array elements.
+  std::size_t offset = 0;
+  int location = -1;    ///< Of its first element, as declared or else the lowest free. A block's members have none.
+  std::string block{};  ///< Such as "Block" or "Block[1]". It is empty for a loose uniform.
+
+  std::size_t bytes() const { return describe(type).bytes() * static_cast<std::size_t>(count); }
+};
+
+/// A float or a vector of floats. Column or element i of a larger attribute is one of its own, named "name[i]".
+struct AttributeInfo {
+  std::string name;
+  int components = 4;
+  int location = 0;     ///< As declared, or else the lowest free.
+  bool is_used = true;  ///< If not, a vertex layout may leave it out.
+};
+
+struct VaryingInfo {
+  std::string name;
+  int components = 4;  ///< Those that are used.
+  Interpolation interpolation = Interpolation::smooth;
+};
+
+/// A sampler2D. Element i of an array is one of its own, named "name[i]".
+struct SamplerInfo {
+  std::string name;
+  int location = -1;
+  bool is_used = true;  ///< If not, it needs no texture.
+};
+
+/// What a program reads and writes. A draw gives its attributes and its textures in the order of these lists.
+struct ProgramInterface {
+  std::vector<AttributeInfo> attributes{};  ///< By location.
+  std::vector<VaryingInfo> varyings{};      ///< By interpolation.
+  std::vector<UniformInfo> uniforms{};
+  std::vector<SamplerInfo> samplers{};
+  std::vector<std::byte> default_uniforms{};  ///< Uniform bytes with each uniform's initial value; gives their size.
+
+  bool uses_derivatives = true;  ///< Implicit ones, in texture lookups, included.
+  bool uses_fragment_builtins = false;
+  bool may_discard = false;
+  bool writes_depth = false;
+
+  /// Of the varyings whose interpolation is `last` or one before it.
+  int varying_components(Interpolation last = Interpolation::flat) const {
+    int total = 0;
+    for (const VaryingInfo& varying : varyings) total += varying.interpolation <= last ? varying.components : 0;
+    return total;
+  }
+};
+
+}  // namespace twinpipe

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "twinpipe/pipeline/lanes/vectors.hpp"
+
+/// GL 4.6 §11.1 "Vertex Shaders". The shader sees one vertex and the uniforms, and nothing else, so a backend may run
+/// it once for a vertex that many triangles share, or again for each.
+namespace twinpipe {
+
+/// gl_VertexID, the vertex's index in its arrays: §11.1.3.9 "Shader Inputs". An optional third parameter of `vertex`.
+template <Lane F>
+struct VertexBuiltins {
+  Int<F> vertex_id;
+};
+
+/// §11.1.3.10 "Shader Outputs".
+template <Lane F, template <class> class Varyings>
+struct VertexOut {
+  Vec4<F> position{};  ///< gl_Position, in clip coordinates.
+  Varyings<F> varyings{};
+};
+
+}  // namespace twinpipe
