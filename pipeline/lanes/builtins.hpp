@@ -35,6 +35,10 @@ F sign(const F& x) {
   return select(x > 0.0F, F(1), select(x < 0.0F, F(-1), F(0)));
 }
 template <Lane F>
+Mask<F> is_inf(const F& x) {
+  return abs(x) == std::numeric_limits<float>::infinity();
+}
+template <Lane F>
 F inversesqrt(const F& x) {
   return F(1) / sqrt(x);
 }
@@ -113,37 +117,10 @@ F log(const F& x) {
   return log2(x) * std::numbers::ln2_v<float>;
 }
 
+/// A negative base counts as 0, so that a highlight whose cosine was not clamped stays dark, as it does on a GPU.
 template <Number X, Number Y, Lane F = Common<X, Y>>
 F pow(const X& x, const Y& y) {
   return exp2(F(y) * log2(F(x)));
-}
-
-/// sin(x + π·half_turns), for half_turns of 0 or ½. Within 2^-22 for |x| up to 10,000, and always in [-1, 1].
-template <Lane F>
-F shifted_sine(const F& x, float half_turns) {
-  const F whole = round_even(fma(x, F(std::numbers::inv_pi_v<float>), F(half_turns)));
-  const F multiple = whole - half_turns;
-  // π in three parts, so that x - multiple·π keeps its precision.
-  const F reduced = fma(multiple, F(3.43024902e-15F),
-                        fma(multiple, F(8.74227766e-8F), fma(multiple, F(-std::numbers::pi_v<float>), x)));
-  const F r = select(fract(whole * 0.5F) == 0.0F, reduced, -reduced);
-  const F square = r * r;
-  // Minimax on [-π/2, π/2], with the last coefficient raised until π/2 gives 1. Relative error 5e-8.
-  const F tail = polynomial(square, -0.166666597F, 0.0083330553F, -0.000198087815F, 2.6045e-06F);
-  return clamp(fma(tail * square, r, r), F(-1), F(1));
-}
-
-template <Lane F>
-F sin(const F& x) {
-  return shifted_sine(x, 0.0F);
-}
-template <Lane F>
-F cos(const F& x) {
-  return shifted_sine(x, 0.5F);
-}
-template <Lane F>
-F tan(const F& x) {
-  return sin(x) / cos(x);
 }
 
 }  // namespace twinpipe

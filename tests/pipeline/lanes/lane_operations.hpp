@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "twinpipe/pipeline/lanes/builtins.hpp"
 #include "twinpipe/pipeline/lanes/memory.hpp"
+#include "twinpipe/pipeline/lanes/trigonometry.hpp"
 
 /// Each primitive and built-in behind one signature, so that a test can run it on any instruction set.
 namespace twinpipe::test {
