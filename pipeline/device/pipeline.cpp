@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "twinpipe/pipeline/device/validation.hpp"
+#include "twinpipe/pipeline/device/variables.hpp"
 
 namespace twinpipe {
 namespace {
@@ -20,32 +21,46 @@ std::vector<VertexAttribute> interleaved_floats(const std::vector<AttributeInfo>
   return attributes;
 }
 
+/// For a message: with their locations if `key` is one.
+std::string list_attributes(const std::vector<AttributeInfo>& variables, std::string_view key = {}) {
+  std::vector<std::string> names(variables.size());
+  std::ranges::transform(variables, names.begin(), [&](const AttributeInfo& variable) {
+    return location_in(key) ? fmt::format("{} ({})", variable.location, variable.name) : variable.name;
+  });
+  return names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "));
+}
+
 }  // namespace
 
 std::vector<VertexAttribute> resolve_layout(const ProgramDesc& program, const VertexLayout& layout) {
   const std::vector<AttributeInfo>& variables = program.interface.attributes;
   if (layout.empty()) return interleaved_floats(variables);
 
-  std::vector<std::string_view> names(variables.size());
-  std::ranges::transform(variables, names.begin(), &AttributeInfo::name);
-  for (const auto& [name, attribute] : layout) {
-    if (std::ranges::find(names, name) == names.end()) {
+  std::vector<VertexAttribute> attributes(variables.size(), constant_attribute());
+  std::vector<bool> is_given(variables.size());
+  for (const auto& [key, attribute] : layout) {
+    const std::optional<std::size_t> index = find_attribute(program.interface, key);
+    if (!index) {
       throw ValidationError(Mistake::unknown_name, fmt::format("the layout names '{}'; allowed for program '{}': {}",
-                                                               name, program.name, fmt::join(names, ", ")));
+                                                               key, program.name, list_attributes(variables, key)));
     }
-    validate(attribute, name);
-  }
-
-  std::vector<VertexAttribute> attributes;
-  for (const AttributeInfo& variable : variables) {
-    const auto found = layout.find(variable.name);
-    if (found == layout.end() && variable.is_used) {
+    const std::string& name = variables[*index].name;
+    if (is_given[*index]) {
       throw ValidationError(
           Mistake::invalid_layout,
-          fmt::format("the layout lacks attribute '{}' of program '{}'; allowed: an array or a constant for each of {}",
-                      variable.name, program.name, fmt::join(names, ", ")));
+          fmt::format("the layout gives attribute '{}' twice; allowed: by name or by location", name));
     }
-    attributes.push_back(found != layout.end() ? found->second : constant_attribute());
+    validate(attribute, name);
+    attributes[*index] = attribute;
+    is_given[*index] = true;
+  }
+
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    if (is_given[i] || !variables[i].is_used) continue;
+    throw ValidationError(
+        Mistake::invalid_layout,
+        fmt::format("the layout lacks attribute '{}' of program '{}'; allowed: an array or a constant for each of {}",
+                    variables[i].name, program.name, list_attributes(variables)));
   }
   return attributes;
 }

@@ -1,5 +1,6 @@
 #include "twinpipe/pipeline/device/validation.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -124,6 +125,30 @@ void check_sampler(const Field& field, const Sampler& sampler) {
                 sampler.max_lod);
 }
 
+void check_attributes(const std::vector<AttributeInfo>& attributes) {
+  constexpr Mistake mistake = Mistake::invalid_program;
+  for (const AttributeInfo& attribute : attributes) {
+    const Field field("attribute", attribute.name);
+    check_between(mistake, field.dot("components"), attribute.components, 1, 4);
+    check_between(mistake, field.dot("location"), attribute.location, 0, limits::max_vertex_attributes - 1);
+    const AttributeInfo& first = *std::ranges::find(attributes, attribute.location, &AttributeInfo::location);
+    if (&first != &attribute) {
+      refuse(mistake, field.dot("location"), "is {}, as is that of '{}'; allowed: one of its own", attribute.location,
+             first.name);
+    }
+  }
+}
+
+void check_varyings(const std::vector<VaryingInfo>& varyings) {
+  for (const VaryingInfo& varying : varyings) {
+    check_between(Mistake::invalid_program, {"varying", varying.name, "components"}, varying.components, 1, 4);
+  }
+  const auto stray = std::ranges::is_sorted_until(varyings, {}, &VaryingInfo::interpolation);
+  if (stray == varyings.end()) return;
+  refuse(Mistake::invalid_program, {"varying", stray->name},
+         "follows '{}'; allowed: the smooth ones first, then the noperspective, then the flat", std::prev(stray)->name);
+}
+
 void check_vertex_input(const Draw& draw, const Backend& backend) {
   const std::vector<AttributeInfo>& names = draw.program.desc().interface.attributes;
   check_count("attributes", draw.attributes.size(), names.size());
@@ -170,25 +195,21 @@ void validate(const ProgramDesc& desc) {
   constexpr Mistake mistake = Mistake::invalid_program;
   const ProgramInterface& interface = desc.interface;
   const Field program("program", desc.name);
-  for (const AttributeInfo& attribute : interface.attributes) {
-    const Field field("attribute", attribute.name);
-    check_between(mistake, field.dot("components"), attribute.components, 1, 4);
-    check_between(mistake, field.dot("location"), attribute.location, 0, limits::max_vertex_attributes - 1);
-  }
-  for (const VaryingInfo& varying : interface.varyings) {
-    check_between(mistake, {"varying", varying.name, "components"}, varying.components, 1, 4);
-  }
   check_between(mistake, program.dot("attributes"), interface.attributes.size(), 0, limits::max_vertex_attributes);
+  check_attributes(interface.attributes);
+  check_varyings(interface.varyings);
   check_between(mistake, program.dot("varying_components"), interface.varying_components(), 0,
                 limits::max_varying_components);
   check_between(mistake, program.dot("samplers"), interface.samplers.size(), 0, limits::max_samplers);
   check_between(mistake, program.dot("uniform_bytes"), interface.default_uniforms.size(), 0, limits::max_uniform_bytes);
-  for (const UniformInfo& uniform : interface.uniforms) {
-    const Field field("uniform", uniform.name);
-    check_enum(field.dot("type"), uniform.type);
-    check_between(mistake, field.dot("count"), uniform.count, 1, limits::max_uniform_bytes);
-    check_span(field, uniform.offset, uniform.bytes(), interface.default_uniforms.size(), "uniform bytes");
-  }
+  for (const UniformInfo& uniform : interface.uniforms) validate(uniform, interface.default_uniforms.size());
+}
+
+void validate(const UniformInfo& uniform, std::size_t uniform_bytes) {
+  const Field field("uniform", uniform.name);
+  check_enum(field.dot("type"), uniform.type);
+  check_between(Mistake::invalid_program, field.dot("count"), uniform.count, 1, limits::max_uniform_bytes);
+  check_span(field, uniform.offset, uniform.bytes(), uniform_bytes, "uniform bytes");
 }
 
 void validate(const RenderState& state) {

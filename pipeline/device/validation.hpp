@@ -11,6 +11,7 @@ void validate(const BufferDesc& desc);
 void validate(const TextureDesc& desc);
 void validate(const TargetDesc& desc);
 void validate(const ProgramDesc& desc);
+void validate(const UniformInfo& uniform, std::size_t uniform_bytes);
 void validate(const RenderState& state);
 void validate(const VertexAttribute& attribute, std::string_view name);
 void validate(const Image& image);

@@ -17,8 +17,9 @@ ProgramDesc glsl_program(std::string_view declarations, std::string_view color) 
     void main() { v = value; gl_Position = position; })";
   const std::string fragment = fmt::format(
       "#version 330 core\n{}\nin vec4 v;\nout vec4 color;\nvoid main() {{ color = {}; }}", declarations, color);
-  return {
-      .name = "probe", .interface = {.attributes = {{"position"}, {"value"}}}, .glsl = GlslSource{vertex, fragment}};
+  return {.name = "probe",
+          .interface = {.attributes = {{"position", 4, 0}, {"value", 4, 1}}},
+          .glsl = GlslSource{vertex, fragment}};
 }
 
 void add_uniform(ProgramDesc& desc, const std::string& name, UniformType type, int count) {
