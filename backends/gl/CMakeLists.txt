@@ -14,8 +14,8 @@ target_include_directories(twinpipe_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 twinpipe_library(gl
   SOURCES command_queue.cpp context.cpp egl_context.cpp egl_drivers.cpp egl_library.cpp fixed_function.cpp
-          framebuffers.cpp gl_backend.cpp gl_device.cpp glsl_linker.cpp objects.cpp reflection.cpp renderer.cpp
-          texture_units.cpp transfers.cpp uniforms.cpp vertex_arrays.cpp
+          framebuffers.cpp gl_backend.cpp gl_device.cpp glsl_linker.cpp glsl_text.cpp objects.cpp reflection.cpp
+          renderer.cpp texture_units.cpp transfers.cpp uniforms.cpp vertex_arrays.cpp
   PUBLIC twinpipe::device twinpipe::lanes
   PRIVATE twinpipe::stages twinpipe_glad fmt::fmt ${CMAKE_DL_LIBS})
 target_include_directories(twinpipe_gl SYSTEM PRIVATE ${EGL_INCLUDE_DIR})

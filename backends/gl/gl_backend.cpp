@@ -38,8 +38,11 @@ void record(const Draw& draw, RecordedDraw& recorded) {
   recorded.scissor = scissor_within(draw.target, draw.scissor);
 
   recorded.attributes.clear();
-  for (const VertexAttribute& attribute : draw.attributes) {
-    recorded.attributes.push_back(source_of(attribute, draw.vertex_buffers));
+  const std::vector<AttributeInfo>& variables = draw.program.desc().interface.attributes;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    const auto location = static_cast<std::size_t>(variables[i].location);
+    if (location >= recorded.attributes.size()) recorded.attributes.resize(location + 1, {constant_attribute()});
+    recorded.attributes[location] = source_of(draw.attributes[i], draw.vertex_buffers);
   }
   recorded.index_buffer = gl_name(draw.indices.buffer);
   recorded.index_type = draw.indices.type;
@@ -99,9 +102,8 @@ std::shared_ptr<Resource<ProgramDesc>> GlBackend::create(const ProgramDesc& desc
   auto program = std::make_shared<ProgramObject>(desc, queue_);
   queue_.run([&](Renderer& renderer) {
     program->name = renderer.gl.CreateProgram();
-    link_glsl_twin(renderer.gl, program->name, desc);
-    renderer.use_program(program->name);
-    renderer.uniforms_by_program.emplace(program->name, match_interface(renderer.gl, program->name, desc));
+    link_glsl(renderer.gl, program->name, desc);
+    renderer.add_program(program->name, desc);
   });
   return program;
 }

@@ -4,8 +4,9 @@
 
 namespace twinpipe::gl {
 
-/// Compiles the GLSL twin and links it into the empty `program`, with each attribute at its index in the interface.
-/// Throws UnsupportedError if there is no twin, and Error, with the driver's log, if the driver refuses it.
-void link_glsl_twin(const Api& gl, GLuint program, const ProgramDesc& desc);
+/// Compiles the program's GLSL and links it into the empty `program`, with each attribute at the interface's location.
+/// Throws ShaderError, with the driver's log, if the driver refuses it, and UnsupportedError if there is no GLSL or the
+/// driver lacks its version.
+void link_glsl(const Api& gl, GLuint program, const ProgramDesc& desc);
 
 }  // namespace twinpipe::gl

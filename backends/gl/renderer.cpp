@@ -10,8 +10,10 @@ Renderer::Renderer(const Api& api)
   gl.Disable(GL_DITHER);  // On at first, and its pattern is the driver's own.
 }
 
-void Renderer::use_program(GLuint program) {
-  if (program_in_use.change_to(program)) gl.UseProgram(program);
+void Renderer::add_program(GLuint program, const ProgramDesc& desc) {
+  program_in_use = {};
+  gl.UseProgram(program);
+  uniforms_by_program.try_emplace(program, gl, match_interface(gl, program, desc));
 }
 
 void Renderer::execute(const RecordedDraw& draw) {
@@ -19,8 +21,12 @@ void Renderer::execute(const RecordedDraw& draw) {
   fixed_function.set_state(draw.state);
   fixed_function.set_viewport(draw.viewport);
   fixed_function.set_scissor(draw.scissor);
-  use_program(draw.program);
-  uniforms_by_program.at(draw.program).set(gl, draw.uniform_bytes);
+  Uniforms& uniforms = uniforms_by_program.at(draw.program);
+  if (program_in_use.change_to(draw.program)) {
+    gl.UseProgram(draw.program);
+    uniforms.bind_blocks(gl);
+  }
+  uniforms.set(gl, draw.uniform_bytes);
   texture_units.set_textures(draw.textures);
   vertex_arrays.set_attributes(draw.attributes);
 
@@ -74,8 +80,9 @@ void Renderer::delete_texture(GLuint texture) {
 }
 
 void Renderer::delete_program(GLuint program) {
-  use_program(0);  // A program in use is not freed.
-  uniforms_by_program.erase(program);
+  program_in_use = {};
+  gl.UseProgram(0);  // A program in use is not freed.
+  if (const auto uniforms = uniforms_by_program.extract(program)) uniforms.mapped().delete_buffers(gl);
   gl.DeleteProgram(program);
 }
 

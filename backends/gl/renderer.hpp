@@ -16,8 +16,8 @@ struct RecordedDraw {
   Rect viewport{};
   std::optional<Rect> scissor{};
 
-  std::vector<AttributeSource> attributes{};
-  GLuint index_buffer = 0;  ///< 0 if the draw is not indexed.
+  std::vector<AttributeSource> attributes{};  ///< By location.
+  GLuint index_buffer = 0;                    ///< 0 if the draw is not indexed.
   IndexType index_type = IndexType::uint32;
   GLint first = 0;
   GLsizei count = 0;
@@ -38,7 +38,9 @@ struct RecordedUpdate {
 struct Renderer {
   explicit Renderer(const Api& api);
 
-  void use_program(GLuint program);
+  /// For a program that has just been linked.
+  void add_program(GLuint program, const ProgramDesc& desc);
+
   void execute(const RecordedDraw& draw);
   void execute(const RecordedUpdate& update) const;
   void clear(Attachments attachments, const Clear& clear);
@@ -55,7 +57,7 @@ struct Renderer {
   VertexArrays vertex_arrays;
   TextureUnits texture_units;
   Framebuffers framebuffers;
-  Cached<GLuint> program_in_use;
+  Cached<GLuint> program_in_use;  ///< With its blocks' buffers bound.
   std::map<GLuint, Uniforms> uniforms_by_program;
 };
 

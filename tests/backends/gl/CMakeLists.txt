@@ -15,8 +15,10 @@ endfunction()
 gl_test_again(on_softpipe -*DeathTest* GALLIUM_DRIVER=softpipe)
 # Other drivers give a deleted object's name to the next one. Mesa 22 does so only on request.
 gl_test_again(with_names_reused -*DeathTest* force_gl_names_reuse=true)
+# Mesa's shader cache takes no account of these overrides.
 gl_test_again(on_bare_gl_3_3 -*DeathTest*:GlClipControl.*
-  MESA_GL_VERSION_OVERRIDE=3.3 "MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control -GL_MESA_pack_invert")
+  MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_SHADER_CACHE_DISABLE=true
+  "MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control -GL_MESA_pack_invert -GL_ARB_ES2_compatibility -GL_ARB_ES3_compatibility")
 
 # One CTest entry, so that one X server serves all of these.
 find_package(glfw3 3.3 REQUIRED)

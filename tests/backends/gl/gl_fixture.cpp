@@ -8,7 +8,7 @@ void PrintTo(const Rgba8& color, std::ostream* out) {
   *out << fmt::format("({}, {}, {}, {})", color.r, color.g, color.b, color.a);
 }
 
-ProgramDesc glsl_program(std::string_view declarations, std::string_view color) {
+ProgramDesc probe_program(std::string_view declarations, std::string_view color) {
   // The attributes are declared in the other order than the interface's, so that only binding by name works.
   const std::string vertex = R"(#version 330 core
     in vec4 value;
@@ -39,7 +39,7 @@ Canvas::Canvas(Device& canvas_device)
       buffers{device.make_buffer(covering_corners)},
       attributes{{.components = 2}, constant_color(red)},
       draw{.target = device.make_target({.size = {2, 2}}),
-           .program = device.make_program(glsl_program()),
+           .program = device.make_program(probe_program()),
            .viewport = {0, 0, 2, 2},
            .count = 3} {}
 

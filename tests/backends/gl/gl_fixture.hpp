@@ -19,7 +19,7 @@ inline constexpr std::array<float, 6> covering_corners{-1, -1, 3, -1, -1, 3};
 
 /// A program with the attributes `position` and `value`. Its fragment shader has `declarations`, gets `value` as `v`,
 /// and writes the expression `color`.
-ProgramDesc glsl_program(std::string_view declarations = "", std::string_view color = "v");
+ProgramDesc probe_program(std::string_view declarations = "", std::string_view color = "v");
 
 /// Adds a uniform behind the others.
 void add_uniform(ProgramDesc& desc, const std::string& name, UniformType type, int count = 1);

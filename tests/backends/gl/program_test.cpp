@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "gl_fixture.hpp"
+#include "twinpipe/backends/gl/glsl_text.hpp"
 
 namespace twinpipe {
 namespace {
@@ -15,13 +16,21 @@ struct GlProgram : GlTest {
 };
 
 ProgramDesc with_sources(const std::function<void(GlslSource&)>& change) {
-  ProgramDesc desc = glsl_program();
+  ProgramDesc desc = probe_program();
   if (desc.glsl) change(*desc.glsl);
   return desc;
 }
 
-TEST_F(GlProgram, SetsUniformsOfEveryType) {
-  ProgramDesc desc = glsl_program(
+/// With a fragment shader that starts on line 40 of a scene file.
+ProgramDesc with_fragment(const std::string& text) {
+  return with_sources([&](GlslSource& glsl) {
+    glsl.fragment = text;
+    glsl.fragment_origin = {"scene.toml", 40};
+  });
+}
+
+TEST_F(GlProgram, SetsUniformsFromTheirPlacesInTheBytes) {
+  ProgramDesc desc = probe_program(
       "uniform float f; uniform vec2 v2; uniform vec3 v3[2]; uniform vec4 v4; uniform mat2 m2; uniform mat3 m3;"
       "uniform mat4 m4; uniform int i; uniform bool b;",
       "vec4(f + v2.y + v3[1].z, v4.w + m2[0][1], m3[1][2] + m4[3][0], b ? i : 0) / 255.0");
@@ -45,7 +54,7 @@ TEST_F(GlProgram, SetsUniformsOfEveryType) {
 
 TEST_F(GlProgram, EachProgramGetsTheUniformsOfEachDraw) {
   // The initialiser shows a backend that takes zeros for already sent.
-  ProgramDesc desc = glsl_program("uniform float level = 1.0;", "vec4(1, level, level, 1)");
+  ProgramDesc desc = probe_program("uniform float level = 1.0;", "vec4(1, level, level, 1)");
   add_uniform(desc, "level", UniformType::float1);
   const std::array programs{device.make_program(desc), device.make_program(desc)};
   const std::array<float, 4> levels{0, 1, 1, 0};
@@ -59,7 +68,7 @@ TEST_F(GlProgram, EachProgramGetsTheUniformsOfEachDraw) {
 }
 
 TEST_F(GlProgram, FindsSamplersByName) {
-  ProgramDesc desc = glsl_program("uniform sampler2D a, b;", "texture(a, v.xy) - texture(b, v.xy).gbrg");
+  ProgramDesc desc = probe_program("uniform sampler2D a, b;", "texture(a, v.xy) - texture(b, v.xy).gbrg");
   desc.interface.samplers = {{"b"}, {"unused"}, {"a"}};
   for (const Rgba8 color : {blue, green, white}) {
     canvas.textures.push_back({device.make_texture(Image({1, 1}, color)), nearest_sampler});
@@ -69,35 +78,79 @@ TEST_F(GlProgram, FindsSamplersByName) {
 }
 
 TEST_F(GlProgram, SaysThatThereIsNoTwin) {
-  ProgramDesc desc = glsl_program();
+  ProgramDesc desc = probe_program();
   desc.glsl.reset();
   EXPECT_THAT(making(desc), throws_saying<UnsupportedError>("'probe'", "no GLSL twin"));
 }
 
 TEST_F(GlProgram, GivesTheDriversLogForACompileErrorAndGoesOn) {
-  EXPECT_THAT(making(glsl_program("", "misspelt")), throws_saying<Error>("'probe'", "fragment shader", "misspelt"));
+  EXPECT_THAT(making(probe_program("", "misspelt")),
+              throws_saying<ShaderError>("'probe'", "fragment shader", "misspelt"));
   EXPECT_THAT(making(with_sources([](GlslSource& glsl) { glsl.vertex += "?"; })),
-              throws_saying<Error>("'probe'", "vertex shader"));
+              throws_saying<ShaderError>("'probe'", "vertex shader"));
   EXPECT_THAT(canvas.submit_and_read(), Each(red));
 }
 
+TEST_F(GlProgram, NamesTheUsersFileAndLine) {
+  const ProgramDesc desc = with_fragment("#version 330\nout vec4 color;\nvoid main() { color = misspelt; }");
+  EXPECT_THAT(making(desc), throws_saying<ShaderError>("scene.toml: the OpenGL driver", "scene.toml:42", "misspelt"));
+}
+
+// Mesa's core contexts lack the compatibility profile, and no driver has a version 990.
+TEST_F(GlProgram, RunsAVersionThatTheDriverLacksAsAnother) {
+  for (const std::string shader :
+       {"/* #version 110 */ # version 330 compatibility // __VERSION__\r\nvoid main() { gl_FragColor = vec4(1); }",
+        "#version 450 compatibility\nvoid main() { gl_FragColor = vec4(1); }",
+        "#version 990\nout vec4 color; void main() { color = vec4(1); }"}) {
+    Canvas fresh(device);
+    fresh.draw.program = device.make_program(with_fragment(shader));
+    EXPECT_THAT(fresh.submit_and_read(), Each(white)) << shader;
+  }
+}
+
+TEST_F(GlProgram, NamesAVersionThatNoOtherCanStandInFor) {
+  EXPECT_THAT(making(with_fragment("#version 990\nout vec4 color; void main() { color = vec4(__VERSION__); }")),
+              throws_saying<UnsupportedError>("scene.toml: the OpenGL driver lacks '#version 990'", "macro"));
+  EXPECT_THAT(making(with_fragment("#version 990\nvoid main() { from_the_future(); }")),
+              throws_saying<UnsupportedError>("lacks '#version 990'", "scene.toml:41", "from_the_future"));
+}
+
+TEST(GlslText, AVersionPutBeforeTheTextKeepsItsLineNumbers) {
+  const auto [text, origin] = gl::with_version("#define A\nbad", {"a.frag", 10}, {330});
+  EXPECT_EQ(text, "#version 330\n#define A\nbad");
+  EXPECT_EQ(gl::locate_log("0:3(1): error\n0(3) : error\nERROR: 0:3: bad\n10:3 stays", origin),
+            "a.frag:11(1): error\na.frag:11 : error\nERROR: a.frag:11: bad\n10:3 stays");
+}
+
+TEST_F(GlProgram, DrawsTheOutputAtLocation0OrElseTheFirst) {
+  for (const std::string outputs : {"out vec4 drawn; out vec4 other[2];",
+                                    "struct S { int other; }; /* out vec4 other; */ out vec4 drawn, other[2];",
+                                    "out vec4 other[2]; layout(location = 0) out vec4 drawn;",
+                                    "layout(location = 1) out vec4 other[2]; layout(location = 0) out vec4 drawn;"}) {
+    Canvas fresh(device);
+    fresh.draw.program = device.make_program(with_fragment(
+        "#version 330\n" + outputs + "void main() { other[0] = other[1] = vec4(0.5); drawn = vec4(1); }"));
+    EXPECT_THAT(fresh.submit_and_read(), Each(white)) << outputs;
+  }
+}
+
 TEST_F(GlProgram, GivesTheDriversLogForALinkError) {
-  EXPECT_THAT(making(glsl_program("vec4 bodiless();", "bodiless()")),
-              throws_saying<Error>("'probe'", "do not link", "bodiless"));
+  EXPECT_THAT(making(probe_program("vec4 bodiless();", "bodiless()")),
+              throws_saying<ShaderError>("'probe'", "does not link", "bodiless"));
 }
 
 TEST_F(GlProgram, RefusesATwinThatReadsWhatTheInterfaceLacks) {
-  EXPECT_THAT(making(glsl_program("uniform vec4 tint;", "tint")), throws_saying<ValidationError>("uniform 'tint'"));
-  EXPECT_THAT(making(glsl_program("uniform sampler2D image;", "texture(image, v.xy)")),
+  EXPECT_THAT(making(probe_program("uniform vec4 tint;", "tint")), throws_saying<ValidationError>("uniform 'tint'"));
+  EXPECT_THAT(making(probe_program("uniform sampler2D image;", "texture(image, v.xy)")),
               throws_saying<ValidationError>("sampler 'image'"));
-  ProgramDesc desc = glsl_program();
+  ProgramDesc desc = probe_program();
   desc.interface.attributes.pop_back();
   EXPECT_THAT(making(desc), throws_saying<ValidationError>("attribute 'value'"));
   EXPECT_THAT(canvas.submit_and_read(), Each(red));
 }
 
 TEST_F(GlProgram, RefusesATwinThatDisagreesWithTheInterface) {
-  ProgramDesc desc = glsl_program("uniform vec4 tint;", "tint");
+  ProgramDesc desc = probe_program("uniform vec4 tint;", "tint");
   add_uniform(desc, "tint", UniformType::vec3);
   EXPECT_THAT(making(desc), throws_saying<ValidationError>("'tint'", "vec3"));
   EXPECT_THAT(making(with_sources([](GlslSource& glsl) {

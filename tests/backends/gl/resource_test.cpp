@@ -9,7 +9,7 @@ using testing::ElementsAre;
 struct GlResource : GlTest {
   /// Makes the draw show the texture at (s, t) and a level of detail.
   void sample(const TextureBinding& binding, float s = 0.5F, float t = 0.5F, float lod = 0) {
-    ProgramDesc desc = glsl_program("uniform sampler2D image;", "textureLod(image, v.xy, v.z)");
+    ProgramDesc desc = probe_program("uniform sampler2D image;", "textureLod(image, v.xy, v.z)");
     desc.interface.samplers = {{"image"}};
     canvas.draw.program = device.make_program(desc);
     canvas.attributes[1] = constant_attribute(s, t, lod);
