@@ -156,6 +156,15 @@ TEST_P(Validation, InvalidProgram) {
                  [&] { device.make_program(program); });
 }
 
+TEST_P(Validation, AttributesThatShareALocationAndVaryingsOutOfOrder) {
+  ProgramDesc program = program_desc<Textured>();
+  program.interface.varyings = {{"id", 1, Interpolation::flat}, {"uv", 2}};
+  expect_refusal(Mistake::invalid_program, "varying 'uv' follows 'id'", [&] { device.make_program(program); });
+  program.interface.attributes[1].location = 0;
+  expect_refusal(Mistake::invalid_program, "attribute 'uv'.location is 0, as is that of 'position'",
+                 [&] { device.make_program(program); });
+}
+
 TEST_P(Validation, ATextureWithoutItsMipmapsIsBlackAndWarnsOnce) {
   desc.uniforms.albedo.texture = device.make_texture(white, Mipmaps::none);
   draw();
