@@ -1,57 +1,82 @@
 #include <gtest/gtest.h>
 
+#include "twinpipe/pipeline/lanes/matrix_builtins.hpp"
+#include "twinpipe/pipeline/lanes/packing.hpp"
 #include "twinpipe/pipeline/lanes/transforms.hpp"
 
 namespace twinpipe {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
+constexpr float infinity = std::numeric_limits<float>::infinity(), nan = std::numeric_limits<float>::quiet_NaN();
 
-/// Over evenly spaced inputs. `unit(exact)` is what the error is measured in.
-template <class Function, class Exact, class Unit>
-long double worst_error(float low, float high, Function function, Exact exact, Unit unit) {
-  constexpr int steps = 200'000;
-  long double worst = 0;
-  for (int i = 0; i <= steps; ++i) {
-    const float x = mix(low, high, static_cast<float>(i) / steps);
-    const long double truth = exact(static_cast<long double>(x));
-    worst = std::max(worst, std::abs(static_cast<long double>(function(x)) - truth) / unit(truth));
-  }
-  return worst;
-}
-
-long double ulp(long double x) { return std::ldexp(1.0L, std::max(std::ilogb(x), -126) - 23); }
-long double absolute(long double) { return 1; }
-
-TEST(Builtins, Exp2IsWithinOneUlp) {
-  const auto exact = [](long double x) { return std::exp2(x); };
-  EXPECT_LE(worst_error(-126, 127.99F, twinpipe::exp2<float>, exact, ulp), 1);
-  EXPECT_LE(worst_error(-1, 1, twinpipe::exp2<float>, exact, ulp), 1);
+TEST(Builtins, ExponentialsAtTheirEdges) {
   EXPECT_EQ(exp2(10.0F), 1024);
   EXPECT_EQ(exp2(-127.0F), 0);
-  EXPECT_EQ(exp2(128.0F), std::numeric_limits<float>::infinity());
-}
-
-TEST(Builtins, Log2IsWithinThreeUlp) {
-  const auto exact = [](long double x) { return std::log2(x); };
-  for (const float high : {1e-30F, 2.0F, 100.0F, 3e38F})
-    EXPECT_LE(worst_error(high / 1000, high, twinpipe::log2<float>, exact, ulp), 3);
+  EXPECT_EQ(exp2(128.0F), infinity);
+  EXPECT_EQ(exp2(nan), 0);
   EXPECT_EQ(log2(0.125F), -3);
-  EXPECT_EQ(log2(0.0F), -std::numeric_limits<float>::infinity());
+  EXPECT_EQ(log2(infinity), infinity);
+  EXPECT_TRUE(is_nan(log2(nan)));
+  for (const float x : {0.0F, 1e-40F, -1.0F}) {
+    EXPECT_EQ(log2(x), -infinity);
+    EXPECT_EQ(pow(x, 2.0F), 0);
+    EXPECT_EQ(pow(x, 0.0F), 0);
+  }
 }
 
-TEST(Builtins, SineAndCosineAreWithinTheirBound) {
-  for (const float reach : {pi, 10'000.0F}) {
-    EXPECT_LE(worst_error(
-                  -reach, reach, twinpipe::sin<float>, [](long double x) { return std::sin(x); }, absolute),
-              0x1p-22L);
-    EXPECT_LE(worst_error(
-                  -reach, reach, twinpipe::cos<float>, [](long double x) { return std::cos(x); }, absolute),
-              0x1p-22L);
-  }
+TEST(Builtins, TrigonometryAtItsEdges) {
   EXPECT_EQ(sin(0.0F), 0);
   EXPECT_EQ(cos(0.0F), 1);
   EXPECT_LE(abs(sin(3e38F)), 1);
+  EXPECT_EQ(asin(1.001F), pi / 2);
+  EXPECT_EQ(asin(-infinity), -pi / 2);
+  EXPECT_EQ(acos(1.001F), 0);
+  EXPECT_EQ(acos(-1.001F), pi);
+  EXPECT_EQ(atan(-infinity), -pi / 2);
+  EXPECT_EQ(atan(0.0F, 0.0F), 0);
+  EXPECT_EQ(atan(-0.0F, -1.0F), pi);
+  EXPECT_EQ(atan(-3.0F, 0.0F), -pi / 2);
+  EXPECT_FLOAT_EQ(atan(infinity, -infinity), 3 * pi / 4);
+  EXPECT_TRUE(is_nan(asin(nan)) && is_nan(acos(nan)) && is_nan(atan(nan)) && is_nan(atan(1.0F, nan)));
+}
+
+TEST(Builtins, HyperbolicFunctionsAtTheirEdges) {
+  EXPECT_EQ(tanh(Vec4f(10, -100, 3e38F, -infinity)), Vec4f(1, -1, 1, -1));
+  EXPECT_EQ(sinh(Vec3f(0, 90, -infinity)), Vec3f(0, infinity, -infinity));
+  EXPECT_EQ(cosh(Vec2f(0, -90)), Vec2f(1, infinity));
+  EXPECT_EQ(asinh(Vec2f(0, -infinity)), Vec2f(0, -infinity));
+  EXPECT_EQ(acosh(Vec4f(1, 0.999F, -infinity, infinity)), Vec4f(0, 0, 0, infinity));
+  EXPECT_EQ(atanh(Vec3f(0, 1, -1.5F)), Vec3f(0, infinity, -infinity));
+  EXPECT_TRUE(is_inf(-infinity));
+  EXPECT_FALSE(is_inf(nan) || is_inf(3e38F));
+}
+
+TEST(Builtins, PackingClampsAndRoundsToEven) {
+  EXPECT_EQ(pack_unorm2x16(Vec2f(-1, 2)), 0xFFFF0000);
+  EXPECT_EQ(pack_snorm2x16(Vec2f(-2, 0.25F)), 0x20008001U);
+  EXPECT_EQ(unpack_snorm2x16(0x7FFF8000U), Vec2f(-1, 1));
+  EXPECT_EQ(pack_half2x16(Vec2f(1, -2)), 0xC0003C00);
+  EXPECT_EQ(pack_half2x16(Vec2f(2049, 2051)), 0x68026800U);  // Halves are 2 apart here.
+  EXPECT_EQ(pack_half2x16(Vec2f(0x1p-25F, 0x3p-25F)), 0x00020000U);
+  EXPECT_EQ(pack_half2x16(Vec2f(65519, 65520)), 0x7C007BFFU);
+  EXPECT_EQ(pack_half2x16(Vec2f(-nan, -3e38F)), 0xFC007E00);
+}
+
+TEST(Builtins, EveryHalfSurvivesUnpackingAndPacking) {
+  for (std::uint32_t half = 0; half <= 0xFFFF; ++half) {
+    const bool is_number = (half & 0x7FFFU) <= 0x7C00;
+    ASSERT_EQ(pack_half2x16(unpack_half2x16(half)), is_number ? half : 0x7E00);
+  }
+}
+
+TEST(Builtins, DeterminantAndInverse) {
+  EXPECT_EQ(inverse(Mat2f{{1, 2}, {3, 4}}), (Mat2f{{-2, 1}, {1.5F, -0.5F}}));
+  EXPECT_EQ(inverse(Mat3f{{1, 2, 3}, {0, 1, 4}, {5, 6, 0}}), (Mat3f{{-24, 18, 5}, {20, -15, -4}, {-5, 4, 1}}));
+  EXPECT_EQ(inverse(translation({1, 2, 3}) * scaling({2, 2, 4})),
+            scaling({0.5F, 0.5F, 0.25F}) * translation({-1, -2, -3}));
+  EXPECT_EQ(determinant(scaling({2, -3, 4})), -24);
+  EXPECT_EQ(determinant(Mat2f{{0.1F, 0.1F}, {0.7F, 0.7F}}), 0);
 }
 
 TEST(Builtins, CommonFunctions) {

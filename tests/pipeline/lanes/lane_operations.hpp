@@ -2,7 +2,9 @@
 
 #include <string_view>
 
+#include "twinpipe/pipeline/lanes/matrix_builtins.hpp"
 #include "twinpipe/pipeline/lanes/memory.hpp"
+#include "twinpipe/pipeline/lanes/packing.hpp"
 #include "twinpipe/pipeline/lanes/trigonometry.hpp"
 
 /// Each primitive and built-in behind one signature, so that a test can run it on any instruction set.
@@ -30,6 +32,13 @@ constexpr LaneOperation lane_operation(std::string_view name, Operation) {
                 store(result + i, select(value, 1, 0));
             }
           }};
+}
+
+template <Lane F>
+Mat<F, 4, 4> matrix_of(const F& a, const F& b, const F& c) {
+  Mat<F, 4, 4> m;
+  unrolled<16>([&](int i) { m.coeffRef(i) = std::array{a, b, c, a - b, b * c}[i % 5] + static_cast<float>(i * i); });
+  return m;
 }
 
 #define OPERATION(name, expression)                                                                                   \
@@ -85,6 +94,29 @@ inline constexpr std::array lane_operations{OPERATION("add", a + b),
                                             OPERATION("log2", log2(a)),
                                             OPERATION("sin", sin(a)),
                                             OPERATION("cos", cos(a)),
+                                            OPERATION("exp", exp(a)),
+                                            OPERATION("log", log(a)),
+                                            OPERATION("tan", tan(a)),
+                                            OPERATION("asin", asin(a)),
+                                            OPERATION("acos", acos(a)),
+                                            OPERATION("atan", atan(a)),
+                                            OPERATION("sinh", sinh(a)),
+                                            OPERATION("cosh", cosh(a)),
+                                            OPERATION("tanh", tanh(a)),
+                                            OPERATION("asinh", asinh(a)),
+                                            OPERATION("acosh", acosh(a)),
+                                            OPERATION("atanh", atanh(a)),
+                                            OPERATION("is_inf", is_inf(a)),
+                                            OPERATION("pow", pow(a, b)),
+                                            OPERATION("atan2", atan(a, b)),
+                                            OPERATION("pack_snorm", pack_snorm2x16(vec2(a, b))),
+                                            OPERATION("unpack_snorm", sum(unpack_snorm2x16(as_uint(a)))),
+                                            OPERATION("pack_unorm", pack_unorm2x16(vec2(a, b))),
+                                            OPERATION("unpack_unorm", sum(unpack_unorm2x16(as_uint(a)))),
+                                            OPERATION("pack_half", pack_half2x16(vec2(a, b))),
+                                            OPERATION("unpack_half", sum(unpack_half2x16(as_uint(a)))),
+                                            OPERATION("determinant", determinant(matrix_of(a, b, c))),
+                                            OPERATION("inverse", F(inverse(matrix_of(a, b, c)).coeff(2, 1))),
                                             OPERATION("smoothstep", smoothstep(a, b, c))};
 
 #undef OPERATION
