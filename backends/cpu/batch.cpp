@@ -63,7 +63,7 @@ DrawJob& Batch::make_job(const Draw& draw) {
   for (TextureUnit* unit = units; const auto& [texture, sampler] : draw.textures) {
     std::construct_at(unit++, holds_.hold(texture.as<HostTexture>().store).unit(sampler, workers_.kernels().sample));
   }
-  const ProgramStore& program = holds_.hold(draw.program.as<CpuProgram>().store);
+  ProgramStore& program = holds_.hold(draw.program.as<CpuProgram>().store);
   DrawJob& job = *new (arena_.allocate<DrawJob>(1))
                      DrawJob{.state = draw.state,
                              .viewport = {draw.viewport, draw.state.depth.range, draw.state.clip},
@@ -72,8 +72,9 @@ DrawJob& Batch::make_job(const Draw& draw) {
                              .writable_color = color_.texels != nullptr ? writable_bits(draw.state.color_mask) : 0,
                              .interface = &program.interface,
                              .code = program.code,
-                             .inputs = {arena_.copy(draw.uniforms).data(), units},
-                             .varying_count = program.varying_count};
+                             .inputs = {arena_.copy(draw.uniforms).data(), units, &program},
+                             .varying_count = program.varying_count,
+                             .qualifiers = program.qualifiers};
   job.state.depth.test = draw.state.depth.test && depth_.texels != nullptr;
   job.schedule = schedule_for(job);
   if (job.schedule == Schedule::never) job.varying_count = 0;
@@ -84,12 +85,13 @@ bool Batch::is_full() const {
   return geometry_.triangle_count() >= most_triangles || arena_.bytes_in_use() + workers_.bytes_in_use() >= most_bytes;
 }
 
-/// If memory runs out half way, what is left of the batch must not be drawn later.
+/// If memory runs out half way, or a shader loops for ever, what is left of the batch must not be drawn later.
 template <class Work>
 void Batch::abandon_on_failure(Work work) {
   try {
     work();
   } catch (...) {
+    workers_.forget_scratch();
     reset();
     throw;
   }

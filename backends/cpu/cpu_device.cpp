@@ -13,7 +13,8 @@ namespace {
 /// Collects commands in a batch, and runs it when a result is needed or a resource that it uses changes.
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(int threads, Isa isa) : threads_(threads), isa_(isa), batch_(threads, kernels_for(isa)) {}
+  CpuBackend(int threads, Isa isa, GlslExecutor executor)
+      : threads_(threads), isa_(isa), executor_(executor), batch_(threads, kernels_for(isa)) {}
 
   DeviceInfo info() const override {
     return {.backend = "cpu", .renderer = fmt::format("Twinpipe cpu ({})", name_of(isa_)), .threads = threads_};
@@ -27,11 +28,8 @@ class CpuBackend final : public Backend {
   }
 
   std::shared_ptr<Resource<ProgramDesc>> create(const ProgramDesc& desc) override {
-    auto isa = static_cast<std::size_t>(isa_);
-    while (isa > 0 && desc.simd[isa].vertex == nullptr) --isa;
-    require_code(desc, desc.simd[isa]);
     auto program = std::make_shared<CpuProgram>(desc);
-    program->store->code = desc.simd[isa];
+    program->store->choose_code(desc, isa_, executor_);
     return program;
   }
 
@@ -70,6 +68,7 @@ class CpuBackend final : public Backend {
  private:
   int threads_;
   Isa isa_;
+  GlslExecutor executor_;
   Batch batch_;
   std::size_t retired_bytes_ = 0;
 };
@@ -91,7 +90,7 @@ Device cpu_device(const CpuOptions& options) {
   const auto allowed =
       static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
   const int threads = std::min(options.threads > 0 ? options.threads : tbb::info::default_concurrency(), allowed);
-  return Device(std::make_shared<cpu::CpuBackend>(threads, isa));
+  return Device(std::make_shared<cpu::CpuBackend>(threads, isa, options.glsl));
 }
 
 }  // namespace twinpipe

@@ -2,8 +2,10 @@
 
 #include "twinpipe/backends/cpu/arena.hpp"
 #include "twinpipe/backends/host/host_texture.hpp"
+#include "twinpipe/pipeline/ir/code.hpp"
 #include "twinpipe/pipeline/shader/invocation.hpp"
 #include "twinpipe/pipeline/stages/clipping.hpp"
+#include "twinpipe/pipeline/stages/interpolation.hpp"
 
 /// What the scheduler hands to the kernels, and they to each other.
 namespace twinpipe::cpu {
@@ -42,6 +44,7 @@ struct DrawJob {
   ShaderCode code;
   ShaderInputs inputs;
   int varying_count;
+  Qualifiers qualifiers;
 
   std::span<const VertexArray> arrays{};
   const std::byte* indices = nullptr;  ///< From the draw's first index on, or null.
@@ -128,11 +131,13 @@ struct Worker {
 
 /// The code that is compiled once for each instruction set.
 struct Kernels {
+  int register_width;
   std::size_t scratch_bytes;
   void (*shade_vertices)(const Slice& records, Worker&);
   std::span<const Bin> (*bin_triangles)(std::span<const Slice> triangles, const TileGrid&, Worker&);
   void (*render_tile)(const TileJob&, Worker&);
   void (*sample)(const TextureUnit&, TextureLookup&);
+  ir::Entry interpret;  ///< For a multiple of `register_width` invocations.
   /// The lowest and the highest.
   std::array<std::uint32_t, 2> (*index_range)(const std::byte* indices, IndexType, std::size_t count);
 };

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "twinpipe/backends/cpu/tiered_program.hpp"
 #include "twinpipe/backends/host/host_resources.hpp"
 
 namespace twinpipe::cpu {
@@ -13,17 +14,8 @@ struct BufferStore : ByteStore {
   std::map<std::tuple<IndexType, std::size_t, std::size_t>, std::array<std::uint32_t, 2>> index_ranges;
 };
 
-struct ProgramStore {
-  explicit ProgramStore(const ProgramDesc& desc)
-      : interface(desc.interface), varying_count(interface.varying_components()) {}
-
-  ProgramInterface interface;
-  int varying_count;
-  ShaderCode code;
-};
-
 using CpuBuffer = HostResource<BufferDesc, BufferStore>;
-using CpuProgram = HostResource<ProgramDesc, ProgramStore>;
+using CpuProgram = HostResource<ProgramDesc, TieredProgram>;
 
 /// Whether work that has not run yet reads or writes the store. Only such work and the resource hold a share of it.
 template <class Store>

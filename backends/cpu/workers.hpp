@@ -44,6 +44,14 @@ class Workers {
     return total;
   }
 
+  /// A task that threw may have left anything there.
+  void forget_scratch() {
+    for (Worker& worker : workers_) {
+      worker.scratch = {};
+      worker.runs_in_tile.clear();
+    }
+  }
+
   void reset() {
     for (Worker& worker : workers_) worker.arena.reset();
   }

@@ -1,1 +1,4 @@
-twinpipe_library(host SOURCES host_memory.cpp host_texture.cpp PUBLIC twinpipe::device)
+twinpipe_library(host
+  SOURCES host_memory.cpp host_program.cpp host_texture.cpp
+  PUBLIC twinpipe::device twinpipe::ir
+  PRIVATE fmt::fmt)

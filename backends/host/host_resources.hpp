@@ -2,7 +2,6 @@
 
 #include "twinpipe/backends/host/host_texture.hpp"
 #include "twinpipe/pipeline/device/backend.hpp"
-#include "twinpipe/pipeline/state/errors.hpp"
 
 /// What the two backends that run on the CPU share: resources in the process's own memory.
 namespace twinpipe {
@@ -27,13 +26,6 @@ using HostTexture = HostResource<TextureDesc, TexelStore>;
 /// Null for an empty handle.
 inline TexelStore* texels_of(const Texture& texture) {
   return texture ? texture.as<HostTexture>().store.get() : nullptr;
-}
-
-/// Throws UnsupportedError unless the program has this code.
-inline void require_code(const ProgramDesc& program, const ShaderCode& code) {
-  if (code.vertex == nullptr || code.fragment == nullptr) {
-    throw UnsupportedError("program '" + program.name + "' has no C++ shaders, which the CPU backends need");
-  }
 }
 
 }  // namespace twinpipe

@@ -1,9 +1,20 @@
 #include "twinpipe/backends/reference/reference_device.hpp"
 
 #include "twinpipe/backends/reference/reference_pipeline.hpp"
+#include "twinpipe/pipeline/ir/interpreter.hpp"
 
 namespace twinpipe {
 namespace {
+
+void interpret_vertices(const ShaderInputs& inputs, VertexBatch& batch) {
+  const ProgramStore& program = ProgramStore::of(inputs);
+  program.run(program.glsl->vertex, ir::interpret<Single>, inputs, &batch, batch.count);
+}
+
+void interpret_fragments(const ShaderInputs& inputs, FragmentBatch& batch) {
+  const ProgramStore& program = ProgramStore::of(inputs);
+  program.run(program.glsl->fragment, ir::interpret<Quad>, inputs, &batch, batch.count);
+}
 
 /// Carries out each command as it arrives.
 class ReferenceBackend final : public Backend {
@@ -19,8 +30,9 @@ class ReferenceBackend final : public Backend {
     return std::make_shared<HostTexture>(desc);
   }
   std::shared_ptr<Resource<ProgramDesc>> create(const ProgramDesc& desc) override {
-    require_code(desc, desc.scalar);
-    return std::make_shared<Resource<ProgramDesc>>(desc);
+    auto program = std::make_shared<ReferenceProgram>(desc);
+    program->store->use(desc.compiled_glsl ? ShaderCode{interpret_vertices, interpret_fragments} : desc.scalar);
+    return program;
   }
 
   void execute(const Clear& clear) override { run_clear(clear); }

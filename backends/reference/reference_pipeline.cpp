@@ -86,7 +86,7 @@ class DrawRun {
       const Vec4f value = fetch_attribute(location);
       for (int i = 0; i < 4; ++i) batch.attributes[location][i][0] = value[i];
     }
-    program_.scalar.vertex(shader_inputs(), batch);
+    program_.code.vertex(shader_inputs(), batch);
 
     Vertex vertex{generate_vector<4>([&](int i) { return batch.outputs[i][0]; })};
     for (std::size_t i = 0; i < varying_count_; ++i) vertex.varyings[i] = batch.outputs[4 + i][0];
@@ -104,7 +104,7 @@ class DrawRun {
     for (const ClippedVertex& clipped : polygon.vertices()) {
       Vertex& vertex = fan.emplace_back(clipped.position);
       for (std::size_t i = 0; i < varying_count_; ++i)
-        vertex.varyings[i] = clipped.output({a.varyings[i], b.varyings[i], c.varyings[i]});
+        vertex.varyings[i] = clipped.output({a.varyings[i], b.varyings[i], c.varyings[i]}, qualifiers_[i]);
     }
     for (std::size_t i = 2; i < fan.size(); ++i) project_and_cull({{fan[0], fan[i - 1], fan[i]}});
   }
@@ -152,7 +152,7 @@ class DrawRun {
     batch.count = 4;
     for_each_pixel_of_quad(x, y, [&](int lane) { interpolate_inputs(triangle, lane, !live[lane]); });
     place_.x = x, place_.y = y;
-    program_.scalar.fragment(shader_inputs(), batch);
+    program_.code.fragment(shader_inputs(), batch);
 
     for_each_pixel_of_quad(x, y, [&](int lane) {
       if (!live[lane]) return;
@@ -177,8 +177,8 @@ class DrawRun {
 
     Varyings varyings{};
     for (std::size_t i = 0; i < varying_count_; ++i) {
-      varyings[i] = interpolate(weights, triangle.corners[0].varyings[i], triangle.corners[1].varyings[i],
-                                triangle.corners[2].varyings[i]);
+      varyings[i] = interpolate(qualifiers_[i], barycentric, weights, triangle.corners[0].varyings[i],
+                                triangle.corners[1].varyings[i], triangle.corners[2].varyings[i]);
     }
     show(events::Interpolated{is_helper, {varyings.data(), varying_count_}});
 
@@ -228,7 +228,7 @@ class DrawRun {
     }
   }
 
-  ShaderInputs shader_inputs() const { return {draw_.uniforms.data(), units_.data()}; }
+  ShaderInputs shader_inputs() const { return {draw_.uniforms.data(), units_.data(), &program_}; }
 
   void show(const Event& event) {
     if (observer_ != nullptr) observer_->observe(place_, event);
@@ -236,8 +236,9 @@ class DrawRun {
 
   const Draw& draw_;
   const RenderState& state_ = draw_.state;
-  const ProgramDesc& program_ = draw_.program.desc();
-  const std::size_t varying_count_ = program_.interface.varying_components();
+  ProgramStore& program_ = *draw_.program.as<ReferenceProgram>().store;
+  const std::size_t varying_count_ = program_.varying_count;
+  const Qualifiers qualifiers_ = program_.qualifiers;
   const ViewportTransform viewport_{draw_.viewport, state_.depth.range, state_.clip};
   TexelStore* const color_ = texels_of(draw_.target.color);
   TexelStore* const depth_ = texels_of(draw_.target.depth);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twinpipe/backends/host/host_program.hpp"
 #include "twinpipe/backends/host/host_resources.hpp"
 #include "twinpipe/pipeline/shader/invocation.hpp"
 
@@ -8,6 +9,7 @@ namespace twinpipe {
 class Observer;
 
 using ReferenceBuffer = HostResource<BufferDesc, ByteStore>;
+using ReferenceProgram = HostResource<ProgramDesc, ProgramStore>;
 
 /// Too large for the stack.
 struct ShaderScratch {

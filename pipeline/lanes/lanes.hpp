@@ -24,6 +24,13 @@ Result map_registers(Operation operation, const Operands&... operands) {
   return result;
 }
 
+/// Integer division for every input, from one that is only given what C++ defines it for. x / 0 is all ones.
+template <std::integral T, class X, class Divide>
+X defined_quotient(const X& a, const X& b, Divide divide) {
+  const auto overflows = std::is_signed_v<T> && a == std::numeric_limits<T>::min() && b == -1;
+  return select(b == 0, ~X(0), divide(a, select(b == 0 || overflows, 1, b)));
+}
+
 /// A truth value for each lane. `&&` and `||` evaluate both sides.
 template <int Width, int Count>
 struct LaneMask {
@@ -93,8 +100,7 @@ struct Lanes {
     if constexpr (std::floating_point<T>) {
       return divide(a, b);
     } else {
-      const Mask overflows = std::is_signed_v<T> && a == std::numeric_limits<T>::min() && b == -1;
-      return select(b == 0, ~Lanes(0), divide(a, select(b == 0 || overflows, 1, b)));
+      return defined_quotient<T>(a, b, divide);
     }
   }
   friend Lanes operator%(const Lanes& a, const Lanes& b)

@@ -13,8 +13,7 @@ namespace twinpipe {
 
 inline constexpr int batch_capacity = 256;
 
-/// SIMD code runs this many invocations at a time, so a batch's count is a multiple of it. Scalar code takes one
-/// vertex, or one quad of fragments.
+/// How many invocations SIMD code runs at a time, unless it has a reason to take fewer.
 constexpr int invocations_per_step(int register_width) { return register_width > 8 ? 64 : 32; }
 
 template <class T>
@@ -24,6 +23,7 @@ struct alignas(64) BatchRow : std::array<T, batch_capacity> {};
 struct ShaderInputs {
   const std::byte* uniforms = nullptr;
   const TextureUnit* textures = nullptr;
+  void* program = nullptr;  ///< The backend's own object, for code that serves many programs.
 };
 
 /// GL 4.6 §11.1 "Vertex Shaders".

@@ -40,6 +40,8 @@ struct FragmentBatch;
 struct ShaderCode {
   void (*vertex)(const ShaderInputs&, VertexBatch&) = nullptr;
   void (*fragment)(const ShaderInputs&, FragmentBatch&) = nullptr;
+  int vertex_step = 1;  ///< A batch's count must be a multiple of its stage's step.
+  int fragment_step = 4;
 };
 
 /// A program for every backend. `program_desc<Shader>()` makes one from a C++ shader, and `glsl_program` from GLSL.

@@ -102,7 +102,7 @@ constexpr ShaderCode scalar_code() {
 template <class Shader, int Width>
 constexpr ShaderCode simd_code() {
   using F = Lanes<float, Width, invocations_per_step(Width) / Width>;
-  return {run_vertex_shader<Shader, F>, run_fragment_shader<Shader, F>};
+  return {run_vertex_shader<Shader, F>, run_fragment_shader<Shader, F>, F::size, F::size};
 }
 
 }  // namespace twinpipe

@@ -27,16 +27,16 @@ struct Sampler2D {
 };
 
 template <Lane F>
-Vec4<F> look_up_texture(const Sampler2D& sampler, const Vec2<F>& uv, LodSource source, const F& lod) {
+Vec4<F> look_up_texture(const Sampler2D& sampler, const Vec2<F>& uv, TextureFunction function, const F& lod) {
   static_assert(F::size <= TextureLookup::capacity);
   TextureLookup lookup;
   lookup.count = std::max(F::size, 4);
-  lookup.lod_source = source;
+  lookup.call = {function};
   // A single invocation fills its quad with copies.
   for (int lane = 0; lane < lookup.count; lane += F::size) {
     store(&lookup.s[lane], uv.x());
     store(&lookup.t[lane], uv.y());
-    if (source != LodSource::derivatives) store(&lookup.lod[lane], lod);
+    if (function != TextureFunction::sample) store(&lookup.lod[lane], lod);
   }
   sampler.unit->sample(*sampler.unit, lookup);
   return generate_vector<4>([&](int i) { return load<F>(lookup.color[i].data()); });
@@ -45,18 +45,18 @@ Vec4<F> look_up_texture(const Sampler2D& sampler, const Vec2<F>& uv, LodSource s
 /// GLSL's texture(), for a fragment shader that uses derivatives.
 template <Vector V, QuadLane F = ComponentOf<V>>
 Vec4<F> texture(const Sampler2D& sampler, const V& uv) {
-  return look_up_texture<F>(sampler, uv, LodSource::derivatives, 0);
+  return look_up_texture<F>(sampler, uv, TextureFunction::sample, 0);
 }
 
 template <Vector V, Number Bias, QuadLane F = ComponentOf<V>>
 Vec4<F> texture(const Sampler2D& sampler, const V& uv, const Bias& bias) {
-  return look_up_texture<F>(sampler, uv, LodSource::biased_derivatives, bias);
+  return look_up_texture<F>(sampler, uv, TextureFunction::sample_biased, bias);
 }
 
 /// GLSL's textureLod(), for any shader.
 template <Vector V, Number Lod, Lane F = ComponentOf<V>>
 Vec4<F> texture_lod(const Sampler2D& sampler, const V& uv, const Lod& lod) {
-  return look_up_texture<F>(sampler, uv, LodSource::given, lod);
+  return look_up_texture<F>(sampler, uv, TextureFunction::sample_lod, lod);
 }
 
 }  // namespace twinpipe

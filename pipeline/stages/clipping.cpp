@@ -81,10 +81,12 @@ void choose_first_vertex(const ViewportTransform& viewport, std::span<ClippedVer
 
 }  // namespace
 
-float ClippedVertex::output(const std::array<float, 3>& corners) const {
+float ClippedVertex::output(const std::array<float, 3>& corners, Interpolation qualifier) const {
+  if (qualifier == Interpolation::flat) return corners[2];
+  const Vec3<double>& shares = qualifier == Interpolation::smooth ? weights : window_weights;
   double total = -0.0;  // Adding to it changes no value, not even a zero's sign.
   for (int i = 0; i < 3; ++i) {
-    if (weights[i] != 0) total += weights[i] * static_cast<double>(corners[i]);
+    if (shares[i] != 0) total += shares[i] * static_cast<double>(corners[i]);
   }
   return static_cast<float>(total);
 }
@@ -107,9 +109,11 @@ ClippedPolygon clip_triangle(const ClipVolume& volume, const ViewportTransform& 
   cut_axis(0, volume.guard_x, volume.guard_x);
   cut_axis(1, volume.guard_y, volume.guard_y);
 
+  const Vec3<double> corner_w(Vec3f(triangle[0].w(), triangle[1].w(), triangle[2].w()).cast<double>());
   const std::span vertices(polygon.storage.data(), outline.size);
   for (std::size_t i = 0; i < outline.size; ++i) {
-    vertices[i] = {rounded_position(volume, outline.corners[i].position), outline.corners[i].weights};
+    const auto& [position, weights] = outline.corners[i];
+    vertices[i] = {rounded_position(volume, position), weights, weights.cwiseProduct(corner_w) / position.w()};
   }
   // Only a triangle through (0, 0, 0, 0), which is seen edge on, can fail this.
   if (outline.size < 3 ||

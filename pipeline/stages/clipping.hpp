@@ -54,10 +54,11 @@ Mask<F> is_inside(const ClipVolume& volume, const Vec4<F>& p) {
 
 struct ClippedVertex {
   Vec4f position;
-  Vec3<double> weights;  ///< Of the triangle's corners, in clip space.
+  Vec3<double> weights;         ///< Of the triangle's corners, in clip space.
+  Vec3<double> window_weights;  ///< The same in window space.
 
   /// The value here of an output that has these values at the corners: GL 4.6 §13.7.1 "Clipping Shader Outputs".
-  float output(const std::array<float, 3>& corners) const;
+  float output(const std::array<float, 3>& corners, Interpolation qualifier = Interpolation::smooth) const;
 };
 
 /// What is left of a triangle, to be drawn as a fan from its first vertex.

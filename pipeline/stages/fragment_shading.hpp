@@ -50,22 +50,32 @@ struct FragmentOutWithDepth {
 template <class F>
 concept QuadLane = Lane<F> && F::size % 4 == 0;
 
+/// The value of another fragment of the quad. In divergent control flow, `active` is not 0 for the fragments that are
+/// at this point of the shader. GLSL leaves the others' values undefined; here they read as the lane's own.
+template <int... pick, QuadLane F, class... Active>
+F neighbour(const F& p, const Active&... active) {
+  if constexpr (sizeof...(active) == 0)
+    return shuffle_quads<pick...>(p);
+  else
+    return select(shuffle_quads<pick...>(active...) != 0, shuffle_quads<pick...>(p), p);
+}
+
 // Derivatives are differences between neighbours in the quad: GLSL 4.60 "Derivative Functions". These are the fine
 // ones, of the fragment's own row or column.
 
-template <QuadLane F>
-F dfdx(const F& p) {
-  return shuffle_quads<1, 1, 3, 3>(p) - shuffle_quads<0, 0, 2, 2>(p);
+template <QuadLane F, class... Active>
+F dfdx(const F& p, const Active&... active) {
+  return neighbour<1, 1, 3, 3>(p, active...) - neighbour<0, 0, 2, 2>(p, active...);
 }
 
-template <QuadLane F>
-F dfdy(const F& p) {
-  return shuffle_quads<2, 3, 2, 3>(p) - shuffle_quads<0, 1, 0, 1>(p);
+template <QuadLane F, class... Active>
+F dfdy(const F& p, const Active&... active) {
+  return neighbour<2, 3, 2, 3>(p, active...) - neighbour<0, 1, 0, 1>(p, active...);
 }
 
-template <QuadLane F>
-F fwidth(const F& p) {
-  return abs(dfdx(p)) + abs(dfdy(p));
+template <QuadLane F, class... Active>
+F fwidth(const F& p, const Active&... active) {
+  return abs(dfdx(p, active...)) + abs(dfdy(p, active...));
 }
 
 /// The coarse ones, along x and along y: those of the quad's first fragment, once for each quad. Texture lookups use
@@ -74,6 +84,13 @@ template <QuadLane F>
 std::array<PerQuad<F>, 2> coarse_derivatives(const F& p) {
   const auto corners = quad_corners(p);
   return {corners[1] - corners[0], corners[2] - corners[0]};
+}
+
+/// The same in divergent control flow, where they differ from lane to lane.
+template <QuadLane F>
+std::array<F, 2> coarse_derivatives(const F& p, const Int<F>& active) {
+  const F first = neighbour<0, 0, 0, 0>(p, active);
+  return {neighbour<1, 1, 1, 1>(p, active) - first, neighbour<2, 2, 2, 2>(p, active) - first};
 }
 
 TWINPIPE_COMPONENTWISE(dfdx)

@@ -64,4 +64,23 @@ F interpolate(const Vec3<F>& weights, const F& fa, const F& fb, const F& fc) {
   return fma(weights[1], fb - fa, fma(weights[2], fc - fa, fa));
 }
 
+/// A varying by its qualifier. A noperspective one is linear in window space, as depth is. A flat one has the value of
+/// the provoking vertex (§13.6 "Flatshading"), bit for bit, since it may be an integer.
+template <Lane F>
+F interpolate(Interpolation qualifier, const Vec3<F>& barycentric, const Vec3<F>& perspective, const F& fa, const F& fb,
+              const F& fc) {
+  if (qualifier == Interpolation::flat) return fc;
+  return interpolate(qualifier == Interpolation::smooth ? perspective : barycentric, fa, fb, fc);
+}
+
+/// The qualifier of each component of the varyings, which are in the order of Interpolation.
+struct Qualifiers {
+  std::size_t smooth_end = 0, noperspective_end = 0;
+
+  Interpolation operator[](std::size_t component) const {
+    if (component < smooth_end) return Interpolation::smooth;
+    return component < noperspective_end ? Interpolation::noperspective : Interpolation::flat;
+  }
+};
+
 }  // namespace twinpipe

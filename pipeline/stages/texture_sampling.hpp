@@ -23,25 +23,40 @@ LevelChoice<F> choose_levels(const TextureUnit& unit, const F& lambda) {
           select(lambda > 0.0F, fraction_mask(minify.within_level), fraction_mask(unit.sampler.mag_filter))};
 }
 
+/// λbase, from the derivatives of s and of t, each along x and along y.
+template <Lane F>
+F base_lod(const TextureUnit& unit, const std::array<F, 2>& ds, const std::array<F, 2>& dt) {
+  const F width = unit.layout->size.width, height = unit.layout->size.height;
+  return base_lod(squared_scale_factor<F>({ds[0] * width, dt[0] * height}, {ds[1] * width, dt[1] * height}));
+}
+
 template <QuadLane F>
 LevelChoice<F> choose_levels(const TextureUnit& unit, const TextureLookup& lookup, int lane) {
+  using enum TextureFunction;
   const Sampler& sampler = unit.sampler;
   const MinFilterRow& minify = describe(sampler.min_filter);
   if (!minify.between_levels && minify.within_level == sampler.mag_filter)
     return {0, fraction_mask(sampler.mag_filter)};
-  if (lookup.lod_source == LodSource::given)
-    return choose_levels(unit, level_of_detail(load<F>(&lookup.lod[lane]), F(0), sampler));
 
-  using Q = PerQuad<F>;
-  const auto [ds_dx, ds_dy] = coarse_derivatives(load<F>(&lookup.s[lane]));
-  const auto [dt_dx, dt_dy] = coarse_derivatives(load<F>(&lookup.t[lane]));
-  const Q width = unit.layout->size.width, height = unit.layout->size.height;
-  const Q base = base_lod(squared_scale_factor<Q>({ds_dx * width, dt_dx * height}, {ds_dy * width, dt_dy * height}));
-  if (lookup.lod_source == LodSource::biased_derivatives) {
-    return choose_levels(unit, level_of_detail(fill_quads(base), load<F>(&lookup.lod[lane]), sampler));
+  const auto row = [&](const TextureLookup::Row& values) { return load<F>(&values[lane]); };
+  const TextureFunction function = lookup.call.function;
+  F base;
+  if (function == sample_lod) {
+    base = row(lookup.lod);
+  } else if (function == sample_gradients) {
+    base = base_lod<F>(unit, {row(lookup.ds_dx), row(lookup.ds_dy)}, {row(lookup.dt_dx), row(lookup.dt_dy)});
+  } else if (lookup.call.is_divergent) {
+    const auto active = load<Int<F>>(&lookup.active[lane]);
+    base = base_lod(unit, coarse_derivatives(row(lookup.s), active), coarse_derivatives(row(lookup.t), active));
+  } else {
+    const PerQuad<F> of_quads = base_lod(unit, coarse_derivatives(row(lookup.s)), coarse_derivatives(row(lookup.t)));
+    if (function == sample) {
+      const auto choice = choose_levels(unit, level_of_detail(of_quads, PerQuad<F>(0), sampler));
+      return {fill_quads(choice.levels), fill_quads(choice.fractions)};
+    }
+    base = fill_quads(of_quads);
   }
-  const LevelChoice<Q> of_quads = choose_levels(unit, level_of_detail(base, Q(0), sampler));
-  return {fill_quads(of_quads.levels), fill_quads(of_quads.fractions)};
+  return choose_levels(unit, level_of_detail(base, function == sample_biased ? row(lookup.lod) : F(0), sampler));
 }
 
 /// The 2x2 texels that each lane reads in one level.
@@ -71,16 +86,25 @@ class Footprints {
   alignas(64) std::array<std::uint32_t, F::size> offset_, alpha_, beta_;
 };
 
-template <QuadLane F>
-void sample_lanes(const TextureUnit& unit, TextureLookup& lookup, int first_lane) {
+template <QuadLane F, bool HasOffset>
+[[gnu::noinline, gnu::flatten]] void sample_lanes(const TextureUnit& unit, TextureLookup& lookup, int first_lane) {
   const LevelChoice<F> choice = choose_levels<F>(unit, lookup, first_lane);
   const Uint<F> d1 = choice.levels >> filter_weight_bits, weight = choice.levels & (filter_weight_one - 1);
-  const Vec2<F> wrapped{wrap_coordinate(load<F>(&lookup.s[first_lane]), unit.sampler.wrap_s),
-                        wrap_coordinate(load<F>(&lookup.t[first_lane]), unit.sampler.wrap_t)};
+  const auto wrapped_in = [&](const Uint<F>& level) {
+    const auto wrap = [&](const TextureLookup::Row& row, int offset, const TextureLayout::LevelTable& sizes,
+                          Wrap mode) {
+      // Eq. 8.10 adds the offset in texels of the level.
+      const F s = load<F>(&row[first_lane]);
+      return wrap_coordinate(HasOffset ? s + offset * filter_weight_one / as_float(look_up(sizes, level)) : s, mode);
+    };
+    return Vec2<F>{wrap(lookup.s, lookup.call.offset_s, unit.layout->scaled_width, unit.sampler.wrap_s),
+                   wrap(lookup.t, lookup.call.offset_t, unit.layout->scaled_height, unit.sampler.wrap_t)};
+  };
+  const Vec2<F> wrapped = wrapped_in(d1);
   Footprints<F> first, second;
   first.locate(unit, wrapped, d1, choice.fractions);
   const bool reads_second = any(weight != 0);
-  if (reads_second) second.locate(unit, wrapped, d1 + 1, choice.fractions);
+  if (reads_second) second.locate(unit, HasOffset ? wrapped_in(d1 + 1) : wrapped, d1 + 1, choice.fractions);
 
   using U = PerQuad<Uint<F>>;
   alignas(64) std::array<std::uint32_t, F::size> weights;
@@ -97,12 +121,42 @@ void sample_lanes(const TextureUnit& unit, TextureLookup& lookup, int first_lane
   }
 }
 
+/// GL 4.6 §11.1.3.2 "Texel Fetches". A texel or a level that does not exist reads as zeros.
+template <Lane F>
+[[gnu::noinline, gnu::flatten]] void fetch_lanes(const TextureUnit& unit, TextureLookup& lookup, int lane) {
+  using U = Uint<F>;
+  const TextureLayout& layout = *unit.layout;
+  const auto integer = [&](const TextureLookup::Row& row, int offset) {
+    return as_uint(to_int(load<F>(&row[lane])) + offset);
+  };
+  const U given_level = integer(lookup.lod, 0), level = min(given_level, layout.levels);
+  const auto extent = [&](int base) { return select(level < layout.levels, max(U(base) >> level, 1), 0); };
+  const U width = extent(layout.size.width), height = extent(layout.size.height);
+
+  Vec4<F> result = vec4(to_float(as_int(width)), to_float(as_int(height)), 0, 0);
+  if (lookup.call.function == TextureFunction::fetch) {
+    const U i = integer(lookup.s, lookup.call.offset_s), j = integer(lookup.t, lookup.call.offset_t);
+    const Mask<F> exists = i < width && j < height;
+    alignas(64) std::array<std::uint32_t, F::size> offsets;
+    store(offsets.data(), select(exists, look_up(layout.border_corner, level) + (j + 1) * layout.pitch + (i + 1), 0));
+    result = unpack_rgba8(select(exists, load_pairs<U>(unit.texels, offsets.data())[0], 0));
+  }
+  unrolled<4>([&](int i) { store(&lookup.color[i][lane], result[i]); });
+}
+
 /// With registers of this width.
 template <int Width>
-[[gnu::flatten]] void sample_texture(const TextureUnit& unit, TextureLookup& lookup) {
+void sample_texture(const TextureUnit& unit, TextureLookup& lookup) {
   using F = Lanes<float, Width, 4>;
-  for (int lane = lookup.count; lane % F::size != 0; ++lane) lookup.s[lane] = lookup.t[lane] = lookup.lod[lane] = 0;
-  for (int lane = 0; lane < lookup.count; lane += F::size) sample_lanes<F>(unit, lookup, lane);
+  static_assert(TextureLookup::capacity % F::size == 0);
+  // Lanes past the count may hold anything, which the formulas take.
+  const TextureCall call = lookup.call;
+  if (call.function == TextureFunction::fetch || call.function == TextureFunction::size) {
+    for (int lane = 0; lane < lookup.count; lane += Width) fetch_lanes<PerQuad<F>>(unit, lookup, lane);
+  } else {
+    const auto sample = call.offset_s != 0 || call.offset_t != 0 ? sample_lanes<F, true> : sample_lanes<F, false>;
+    for (int lane = 0; lane < lookup.count; lane += F::size) sample(unit, lookup, lane);
+  }
 }
 
 }  // namespace twinpipe

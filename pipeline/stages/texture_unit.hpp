@@ -5,22 +5,35 @@
 
 namespace twinpipe {
 
-/// Where a lookup's λbase and bias come from: GL 4.6 §8.14.1.
-enum class LodSource {
-  derivatives,
-  biased_derivatives,  ///< `lod` is the shader's bias.
-  given,               ///< `lod` is λbase.
+/// GLSL's texture functions. The first four differ in where λbase and the bias come from: GL 4.6 §8.14.1.
+enum class TextureFunction : std::uint8_t {
+  sample,
+  sample_biased,  ///< `lod` is the shader's bias.
+  sample_lod,     ///< `lod` is λbase.
+  sample_gradients,
+  fetch,  ///< (s, t) is a texel of level `lod`.
+  size,   ///< Of level `lod`, in the first two components.
 };
 
-/// One texture function called by many invocations, each four of which are a quad.
+/// What is the same for all the invocations of a lookup.
+struct TextureCall {
+  TextureFunction function;
+  std::int8_t offset_s = 0, offset_t = 0;  ///< In texels.
+  bool is_divergent = false;               ///< Whether the derivatives must heed `active`.
+};
+
+/// One texture function called by many invocations, each four of which are a quad. Only the rows that the function
+/// needs are set.
 struct TextureLookup {
-  static constexpr int capacity = 128;
+  static constexpr int capacity = 64;
   using Row = std::array<float, capacity>;
 
   alignas(64) Row s, t, lod;
+  Row ds_dx, dt_dx, ds_dy, dt_dy;
+  std::array<std::int32_t, capacity> active;
   std::array<Row, 4> color;  ///< The result.
   int count;                 ///< A multiple of 4.
-  LodSource lod_source;
+  TextureCall call;
 };
 
 /// A texture with its sampler, as a draw sees it. Shaders only call `sample`, so they do not depend on either.

@@ -108,7 +108,8 @@ class Binner {
     auto* records = worker_.arena.allocate<float>(polygon.size * stride);
     for (float* record = records; const ClippedVertex& vertex : polygon.vertices()) {
       std::copy_n(vertex.position.data(), 4, record);
-      for (std::size_t i = 4; i < stride; ++i) record[i] = vertex.output({whole[0][i], whole[1][i], whole[2][i]});
+      for (std::size_t i = 4; i < stride; ++i)
+        record[i] = vertex.output({whole[0][i], whole[1][i], whole[2][i]}, draw.qualifiers[i - 4]);
       record += stride;
     }
     for (std::size_t i = 2; i < polygon.size; ++i) {

@@ -18,11 +18,13 @@ std::array<std::uint32_t, 2> index_range(const std::byte* indices, IndexType typ
 
 }  // namespace
 
-extern "C" constinit const Kernels TWINPIPE_EXPORT(kernels){.scratch_bytes = sizeof(Scratch),
+extern "C" constinit const Kernels TWINPIPE_EXPORT(kernels){.register_width = F::width,
+                                                            .scratch_bytes = sizeof(Scratch),
                                                             .shade_vertices = shade_vertices,
                                                             .bin_triangles = bin_triangles,
                                                             .render_tile = render_tile,
                                                             .sample = sample_texture<F::width>,
+                                                            .interpret = interpret,
                                                             .index_range = index_range};
 
 }  // namespace twinpipe::cpu

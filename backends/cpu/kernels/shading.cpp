@@ -47,15 +47,23 @@ void interpolate_register(const Tile& tile, const DrawJob& draw, const std::uint
     const F area = generate_lanes<F>([&](int i) { return setups[i * Triangles / F::size]->area; });
     store(&batch.front_facing[lane], select(is_front_facing(area, F(front_sign(draw.state))), I(1), I(0)));
   }
-  for (int first = 0, count = draw.varying_count; first < count; first += 4) {
-    const auto corner = [&](int k) {
-      return spread<Triangles>([&](int i) { return setups[i]->corners[k] + 4 + first; });
-    };
-    const std::array<F, 4> a = corner(0), b = corner(1), c = corner(2);
-    unrolled<4>([&](int i) {
-      if (first + i < count) store(&batch.varyings[first + i][lane], interpolate(weights, a[i], b[i], c[i]));
-    });
-  }
+  const auto interpolate_varyings = [&](auto qualifier_of) {
+    for (int first = 0, count = draw.varying_count; first < count; first += 4) {
+      const auto corner = [&](int k) {
+        return spread<Triangles>([&](int i) { return setups[i]->corners[k] + 4 + first; });
+      };
+      const std::array<F, 4> a = corner(0), b = corner(1), c = corner(2);
+      unrolled<4>([&](int i) {
+        if (first + i >= count) return;
+        store(&batch.varyings[first + i][lane],
+              interpolate(qualifier_of(first + i), barycentric, weights, a[i], b[i], c[i]));
+      });
+    }
+  };
+  if (std::cmp_equal(draw.qualifiers.smooth_end, draw.varying_count))
+    interpolate_varyings([](int) { return Interpolation::smooth; });
+  else
+    interpolate_varyings([&](int component) { return draw.qualifiers[component]; });
 }
 
 [[gnu::noinline, gnu::flatten]] void interpolate_quads(const Tile tile, const DrawJob& draw, const std::uint32_t* quads,
@@ -84,8 +92,9 @@ void interpolate_register(const Tile& tile, const DrawJob& draw, const std::uint
 template <int LanesPerItem, class Interpolate, class Write>
 void shade_in_batches(const Tile& tile, const DrawJob& draw, std::span<std::uint32_t> items,
                       Interpolate interpolate_items, Write write) {
-  constexpr std::size_t per_step = shader_step / LanesPerItem, per_batch = batch_capacity / LanesPerItem;
-  std::fill_n(items.data() + items.size(), per_step, items.back());
+  constexpr std::size_t per_batch = batch_capacity / LanesPerItem;
+  const std::size_t per_step = draw.code.fragment_step / LanesPerItem;
+  std::fill_n(items.data() + items.size(), shader_step / LanesPerItem, items.back());
   FragmentBatch& batch = tile.scratch.fragments;
   const bool reads_inputs =
       draw.varying_count > 0 || draw.interface->uses_fragment_builtins || draw.schedule == Schedule::before_depth;

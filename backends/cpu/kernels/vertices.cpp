@@ -37,7 +37,7 @@ void fetch_vertices(const DrawJob& draw, std::uint32_t first_record, int count, 
     list_corner_vertices(draw, first_record, count, ids);
   else
     std::iota(ids, ids + count, draw.first_vertex + first_record);
-  batch.count = static_cast<int>(round_up(count, shader_step));
+  batch.count = static_cast<int>(round_up(count, draw.code.vertex_step));
   std::fill(ids + count, ids + batch.count, ids[count - 1]);
 
   const int whole_registers = count / F::size * F::size;

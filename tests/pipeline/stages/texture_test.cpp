@@ -25,14 +25,14 @@ class GreyTexture {
   float texel(int level, int i, int j) const { return static_cast<float>(texels_[layout_.offset(level, i, j)] & 0xFF); }
 
   /// From 0 to 255, at the first fragment of a quad whose coordinates grow by `step` to the right and upwards.
-  float sample(const Sampler& sampler, const Vec2f& st, LodSource source = LodSource::given, float lod = 0,
-               const Vec2f& step = {0, 0}) const {
-    TextureLookup lookup{.s = {st.x(), st.x() + step.x(), st.x(), st.x() + step.x()},
-                         .t = {st.y(), st.y(), st.y() + step.y(), st.y() + step.y()},
-                         .lod = {lod, lod, lod, lod},
-                         .color = {},
-                         .count = 4,
-                         .lod_source = source};
+  float sample(const Sampler& sampler, const Vec2f& st, TextureFunction function = TextureFunction::sample_lod,
+               float lod = 0, const Vec2f& step = {0, 0}) const {
+    TextureLookup lookup{};
+    lookup.s = {st.x(), st.x() + step.x(), st.x(), st.x() + step.x()};
+    lookup.t = {st.y(), st.y(), st.y() + step.y(), st.y() + step.y()};
+    lookup.lod.fill(lod);
+    lookup.count = 4;
+    lookup.call = {function};
     sample_texture<1>({.layout = &layout_, .texels = texels_.data(), .sampler = sampler}, lookup);
     for (const auto& component : lookup.color) EXPECT_EQ(component[0], lookup.color[0][0]);
     return lookup.color[0][0] * 255;
@@ -94,15 +94,17 @@ TEST(TextureSampling, ChoosesFilterAndLevelsByTheLod) {
                             [](int level, int i, int) { return level == 0 ? 10 * (i % 2) : 50 * level; });
   const Vec2f between_texels(1 / 16.0F, 0);
   const Sampler sampler{.min_filter = MinFilter::nearest, .mag_filter = Filter::linear};
-  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, LodSource::given, 0), 5);
-  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, LodSource::given, 0.1F), 10);
-  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::given, 1.25F), 62.5F);
-  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::given, 99), 200);
-  EXPECT_FLOAT_EQ(texture.sample({.min_filter = MinFilter::linear_mipmap_nearest}, {0, 0}, LodSource::given, 1.75F),
-                  100);
+  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, TextureFunction::sample_lod, 0), 5);
+  EXPECT_FLOAT_EQ(texture.sample(sampler, between_texels, TextureFunction::sample_lod, 0.1F), 10);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, TextureFunction::sample_lod, 1.25F), 62.5F);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, TextureFunction::sample_lod, 99), 200);
+  EXPECT_FLOAT_EQ(
+      texture.sample({.min_filter = MinFilter::linear_mipmap_nearest}, {0, 0}, TextureFunction::sample_lod, 1.75F),
+      100);
   // Four texels to a pixel along the longer derivative are level 2.
-  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::derivatives, 0, {0.125F, 0.25F}), 100);
-  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, LodSource::biased_derivatives, 0.5F, {0.125F, 0.25F}), 125);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, TextureFunction::sample, 0, {0.125F, 0.25F}), 100);
+  EXPECT_FLOAT_EQ(texture.sample(trilinear_sampler, {0, 0}, TextureFunction::sample_biased, 0.5F, {0.125F, 0.25F}),
+                  125);
 }
 
 TEST(TextureSampling, WhiteIsExactlyOneAtAnyCoordinate) {
@@ -114,7 +116,7 @@ TEST(TextureSampling, WhiteIsExactlyOneAtAnyCoordinate) {
   };
   for (int trial = 0; trial < 20'000; ++trial) {
     const Sampler sampler{random.any<MinFilter>(), random.any<Filter>(), random.any<Wrap>(), random.any<Wrap>()};
-    ASSERT_EQ(texture.sample(sampler, {any_float(), any_float()}, LodSource::biased_derivatives, any_float(),
+    ASSERT_EQ(texture.sample(sampler, {any_float(), any_float()}, TextureFunction::sample_biased, any_float(),
                              {any_float(), 0}),
               255)
         << "trial " << trial;
@@ -146,7 +148,7 @@ float worst_filtering_error(Size size, auto coordinate, auto lod) {
     const int d1 = to_int(lambda);
     const float exact = mix(exact_bilinear(texture, size, d1, sampler, st),
                             exact_bilinear(texture, size, d1 + 1, sampler, st), fract(lambda));
-    worst = max(worst, abs(texture.sample(sampler, st, LodSource::given, lambda) - exact));
+    worst = max(worst, abs(texture.sample(sampler, st, TextureFunction::sample_lod, lambda) - exact));
   }
   return worst;
 }

@@ -1,0 +1,9 @@
+find_package(Threads REQUIRED)  # glslang's package needs it, and does not look for it.
+find_package(glslang CONFIG REQUIRED)
+
+twinpipe_library(glsl
+  SOURCES glsl_program.cpp front_end.cpp diagnostics.cpp interface.cpp spirv_module.cpp
+          translator/arithmetic.cpp translator/builtin_functions.cpp translator/control_flow.cpp translator/loops.cpp
+          translator/textures.cpp translator/variables.cpp
+  PUBLIC twinpipe::shader
+  PRIVATE twinpipe::ir fmt::fmt glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

@@ -1,0 +1,265 @@
+#include "twinpipe/pipeline/glsl/interface.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "twinpipe/pipeline/state/limits.hpp"
+
+namespace twinpipe::glsl {
+namespace {
+
+using Kind = Type::Kind;
+
+int rows_of(const Module& module, const Type& type) {
+  return static_cast<int>(type.kind == Kind::matrix ? module.type(type.parts[0]).size : type.size);
+}
+
+UniformType uniform_type(const Module& module, const Type& type) {
+  const int rows = rows_of(module, type);
+  return uniform_type_of(type.scalar, rows, static_cast<int>(type.size) / rows).value_or(UniformType::float1);
+}
+
+/// How many locations an attribute or a varying of this type takes.
+std::uint32_t locations_taken(const Module& module, const Type& type) {
+  if (type.kind == Kind::matrix) return type.count;
+  if (type.kind == Kind::array) return type.count * locations_taken(module, module.type(type.parts[0]));
+  std::uint32_t total = type.kind == Kind::structure ? 0 : 1;
+  for (std::size_t i = 0; type.kind == Kind::structure && i < type.count; ++i)
+    total += locations_taken(module, module.type(type.parts[i]));
+  return total;
+}
+
+void apply(const Annotations& annotations, Leaf& leaf) {
+  if (const auto builtin = annotations.get(spv::DecorationBuiltIn)) leaf.builtin = static_cast<spv::BuiltIn>(*builtin);
+  if (const auto location = annotations.get(spv::DecorationLocation)) leaf.location = location;
+  if (annotations.has(spv::DecorationFlat)) leaf.interpolation = Interpolation::flat;
+  if (annotations.has(spv::DecorationNoPerspective)) leaf.interpolation = Interpolation::noperspective;
+}
+
+/// `whole` describes a part of type `id`, which may hold many leaves.
+void flatten(const Module& module, Id id, Leaf whole, std::vector<Leaf>& leaves) {
+  const Type& type = module.type(id);
+  const auto is_aggregate = [](const Type& of) { return of.kind == Kind::structure || of.kind == Kind::array; };
+  if (type.kind == Kind::array && !is_aggregate(module.type(type.parts[0]))) {
+    whole.count = type.count;
+    whole.is_array = true;
+    flatten(module, type.parts[0], std::move(whole), leaves);
+  } else if (!is_aggregate(type)) {
+    whole.type = &type;
+    leaves.push_back(std::move(whole));
+  } else {
+    if (module.annotations(id).has(spv::DecorationBlock))
+      whole.block = whole.name.empty() ? module.annotations(id).name : whole.name;
+    for (std::uint32_t i = 0; i < type.count; ++i) {
+      Leaf part = whole;
+      part.offset += module.offset_of(type, i);
+      if (type.kind == Kind::array) {
+        part.name += fmt::format("[{}]", i);
+      } else {
+        part.name += (whole.name.empty() ? "" : ".") + module.annotations(id, i).name;
+        apply(module.annotations(id, i), part);
+      }
+      if (part.location) whole.location = *part.location + locations_taken(module, module.type(type.part(i)));
+      flatten(module, type.part(i), std::move(part), leaves);
+    }
+  }
+}
+
+/// GL knows a block by its type's name, whatever its instance is called.
+std::string name_of_variable(const Module& module, Id variable) {
+  Id type = module.pointee(variable);
+  while (module.type(type).kind == Kind::array) type = module.type(type).parts[0];
+  const std::string& own = module.annotations(variable).name;
+  if (module.annotations(type).has(spv::DecorationBufferBlock)) {
+    module.shader().refuse(module.shader().line_of("buffer"), "a shader storage buffer is not supported");
+  }
+  return module.annotations(type).has(spv::DecorationBlock) && !own.empty() ? module.annotations(type).name : own;
+}
+
+/// Gives the lowest free locations to those that declared none, which is marked by -1.
+void assign_locations(std::span<const std::pair<int*, int>> locations_and_counts) {
+  std::set<int> taken;
+  for (const auto& [location, count] : locations_and_counts) {
+    for (int i = 0; *location >= 0 && i < count; ++i) taken.insert(*location + i);
+  }
+  int next = 0;
+  for (const auto& [location, count] : locations_and_counts) {
+    if (*location >= 0) continue;
+    while (taken.lower_bound(next) != taken.lower_bound(next + count)) ++next;
+    *location = std::exchange(next, next + count);
+  }
+}
+
+class UniformLayout {
+ public:
+  explicit UniformLayout(ProgramInterface& interface) : interface_(interface) {}
+
+  UniformPlaces add_stage(const Module& module) {
+    UniformPlaces places;
+    for (const spv::StorageClass storage : {spv::StorageClassUniformConstant, spv::StorageClassUniform}) {
+      for (const Leaf& leaf : leaves_of(module, storage)) {
+        if (leaf.offset == 0) places.first_word[leaf.variable] = place(module, leaf);
+        add_leaf(module, leaf, places.first_word.at(leaf.variable) + static_cast<std::uint32_t>(leaf.offset), places);
+      }
+    }
+    return places;
+  }
+
+  void finish() {
+    std::vector<std::pair<int*, int>> locations;
+    for (UniformInfo& uniform : interface_.uniforms) {
+      if (uniform.block.empty()) locations.emplace_back(&uniform.location, uniform.count);
+    }
+    for (SamplerInfo& sampler : interface_.samplers) locations.emplace_back(&sampler.location, 1);
+    assign_locations(locations);
+  }
+
+ private:
+  struct Known {
+    std::uint32_t word;
+    std::string type;
+  };
+
+  /// The first word of the variable that starts with this leaf.
+  std::uint32_t place(const Module& module, const Leaf& first) {
+    std::vector<std::byte>& bytes = interface_.default_uniforms;
+    const auto found = known_.find(first.name);
+    const std::size_t start = found != known_.end() ? std::size_t{4} * found->second.word : bytes.size();
+    bytes.resize(std::max(bytes.size(), start + 4 * module.type(module.pointee(first.variable)).size));
+    if (bytes.size() > limits::max_uniform_bytes) {
+      module.shader().refuse(module.shader().line_of(first.last_word()),
+                             fmt::format("the uniforms take more than {} bytes", limits::max_uniform_bytes));
+    }
+    if (const std::span operands = module.definition(first.variable).operands; operands.size() > 1) {
+      std::vector<std::uint32_t> initial;
+      module.append_words(operands[1], initial);
+      std::memcpy(&bytes[start], initial.data(), 4 * initial.size());
+    }
+    return static_cast<std::uint32_t>(start / 4);
+  }
+
+  void add_leaf(const Module& module, const Leaf& leaf, std::uint32_t word, UniformPlaces& places) {
+    const auto [entry, is_new] = known_.try_emplace(leaf.name, word, leaf.type_name(module));
+    if (entry->second.word != word || entry->second.type != leaf.type_name(module)) {
+      module.shader().refuse(module.shader().line_of(leaf.last_word()),
+                             fmt::format("link error: the stages declare uniform '{}' differently", leaf.name));
+    }
+    if (!leaf.type->unsupported.empty()) return;
+    const int location = leaf.location ? static_cast<int>(*leaf.location) : -1;
+    if (leaf.type->kind != Kind::sampler) {
+      if (is_new)
+        interface_.uniforms.push_back({leaf.name, uniform_type(module, *leaf.type), static_cast<int>(leaf.count),
+                                       std::size_t{4} * word, location, leaf.block});
+      return;
+    }
+    std::vector<SamplerInfo>& samplers = interface_.samplers;
+    for (std::uint32_t i = 0; i < leaf.count; ++i) {
+      const std::string name = leaf.is_array ? fmt::format("{}[{}]", leaf.name, i) : leaf.name;
+      const auto unit =
+          static_cast<std::uint32_t>(std::ranges::find(samplers, name, &SamplerInfo::name) - samplers.begin());
+      if (unit == limits::max_samplers)
+        module.shader().refuse(module.shader().line_of(leaf.last_word()),
+                               fmt::format("there are more than {} samplers", limits::max_samplers));
+      if (is_new) samplers.push_back({name, location < 0 ? -1 : location + static_cast<int>(i), false});
+      places.unit_at_word[word + i] = unit;
+    }
+  }
+
+  ProgramInterface& interface_;
+  std::map<std::string, Known> known_;
+};
+
+}  // namespace
+
+std::string Leaf::type_name(const Module& module) const {
+  std::string element = type->unsupported;
+  if (element.empty()) element = type->kind == Kind::sampler ? "sampler2D" : name_of(uniform_type(module, *type));
+  return is_array ? fmt::format("{}[{}]", element, count) : element;
+}
+
+std::string_view Leaf::name_in_block() const {
+  return std::string_view(name).substr(name.starts_with(block + ".") ? block.size() + 1 : 0);
+}
+
+std::string_view Leaf::last_word() const {
+  const std::string_view last = std::string_view(name).substr(name.rfind('.') + 1);
+  return last.substr(0, last.find('['));
+}
+
+std::vector<Leaf> leaves_of(const Module& module, spv::StorageClass storage) {
+  std::vector<Leaf> leaves;
+  for (const Id variable : module.globals()) {
+    if (module.storage(variable) != storage) continue;
+    Leaf whole{.name = name_of_variable(module, variable), .variable = variable, .offset = 0, .type = nullptr};
+    apply(module.annotations(variable), whole);
+    const std::string& name = module.annotations(variable).name;
+    if (module.type(module.pointee(variable)).size > limits::max_glsl_variable_components) {
+      module.shader().refuse(module.shader().line_of(name), fmt::format("'{}' holds more than {} numbers", whole.name,
+                                                                        limits::max_glsl_variable_components));
+    }
+    // glslang declares these as ordinary variables, and only where they are used.
+    if (name.starts_with("gl_") && !whole.builtin && name != "gl_FragColor" && name != "gl_FragData" &&
+        name != "gl_DepthRange") {
+      module.shader().refuse(module.first_use(variable).value_or(0),
+                             fmt::format("the fixed-function variable {} is not supported", name));
+    }
+    flatten(module, module.pointee(variable), std::move(whole), leaves);
+  }
+  return leaves;
+}
+
+PerStage<UniformPlaces> lay_out_uniforms(const PerStage<const Module*>& modules, ProgramInterface& interface) {
+  UniformLayout layout(interface);
+  PerStage<UniformPlaces> places;
+  for (const Stage stage : all_stages) places[stage] = layout.add_stage(*modules[stage]);
+  layout.finish();
+  return places;
+}
+
+std::vector<std::pair<Leaf, std::size_t>> lay_out_attributes(const Module& vertex, ProgramInterface& interface) {
+  std::vector<Leaf> leaves = leaves_of(vertex, spv::StorageClassInput);
+  std::erase_if(leaves, [&](const Leaf& leaf) {
+    return leaf.builtin || (leaf.type->scalar != ScalarKind::float32 && !vertex.first_use(leaf.variable));
+  });
+  // In the order of the text, which SPIR-V does not keep.
+  std::ranges::sort(leaves, {}, [&](const Leaf& leaf) { return vertex.shader().position_of(leaf.last_word()); });
+
+  std::vector<int> firsts(leaves.size());
+  std::vector<std::pair<int*, int>> locations;
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    firsts[i] = static_cast<int>(leaves[i].location.value_or(-1));
+    locations.emplace_back(&firsts[i], leaves[i].count * locations_taken(vertex, *leaves[i].type));
+  }
+  assign_locations(locations);
+
+  std::map<int, std::pair<std::size_t, int>> parts;
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    const auto refuse = [&](const std::string& problem) {
+      vertex.shader().refuse(vertex.shader().line_of(leaves[i].last_word()),
+                             fmt::format("attribute '{}': {}", leaves[i].name, problem));
+    };
+    if (leaves[i].type->scalar != ScalarKind::float32) refuse("an integer attribute is not supported");
+    if (firsts[i] + locations[i].second > limits::max_vertex_attributes)
+      refuse(fmt::format("there are only {} locations", limits::max_vertex_attributes));
+    for (int part = 0; part < locations[i].second; ++part) {
+      if (!parts.try_emplace(firsts[i] + part, i, part).second) refuse("another one has its location");
+    }
+  }
+
+  std::vector<std::pair<Leaf, std::size_t>> sources;
+  for (const auto& [location, source] : parts) {
+    const auto& [index, part] = source;
+    const Leaf& leaf = leaves[index];
+    const int rows = rows_of(vertex, *leaf.type);
+    const bool is_split = leaf.is_array || leaf.type->kind == Kind::matrix;
+    interface.attributes.push_back(
+        {is_split ? fmt::format("{}[{}]", leaf.name, part) : leaf.name, rows, location, false});
+    sources.emplace_back(leaf, part * rows);
+  }
+  return sources;
+}
+
+}  // namespace twinpipe::glsl

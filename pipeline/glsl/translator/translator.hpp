@@ -1,0 +1,147 @@
+#pragma once
+
+#include <memory>
+
+#include "twinpipe/pipeline/glsl/interface.hpp"
+#include "twinpipe/pipeline/ir/builder.hpp"
+
+/// Turns SPIR-V into IR by running it symbolically. Each call is inlined, each composite split into single numbers, and
+/// each branch taken both ways, under masks. Where paths meet, variables that differ are joined by selects.
+namespace twinpipe::glsl {
+
+/// A SPIR-V value's single numbers.
+using Components = std::vector<ir::Value>;
+
+/// The lanes that have come to one point of the shader by one path, and the variables as they see them.
+struct Path {
+  ir::Value mask = ir::no_value;
+  std::vector<std::shared_ptr<Components>> variables;  ///< Shared between paths until written.
+  std::size_t region = 0;                              ///< The one that was open when the path left its last block.
+};
+
+struct Pointer {
+  enum class Space { variable, uniform, private_memory };
+
+  /// An index that is not a constant.
+  struct Step {
+    std::uint32_t stride, count;
+  };
+
+  Space space = Space::variable;
+  std::size_t variable = 0;  ///< Into Path::variables, for that space.
+  std::uint32_t offset = 0;  ///< Within the variable or, in the other spaces, the address.
+  std::vector<Step> steps{};
+  ir::Value step_offset = ir::no_value;  ///< What the steps add to it.
+
+  /// Every value that `step_offset` can have.
+  std::vector<std::uint32_t> possible_step_offsets() const;
+};
+
+class Translator {
+ public:
+  Translator(const Module& module, const UniformPlaces& uniforms, unsigned loop_limit, ir::Builder& builder);
+
+  /// Before `run`: gives a part of an input its values. The rest stays 0.
+  void set_global(Id variable, std::size_t offset, const Components& values);
+  void run();
+  /// After `run`.
+  Components global(Id variable, std::size_t offset, std::size_t count);
+
+ private:
+  // control_flow.cpp
+
+  /// One inlined call.
+  struct Frame {
+    const Function& function;
+    std::map<Id, std::size_t> block_index{};
+    /// The paths that wait at each block. The last entry is for those that have returned.
+    std::vector<std::vector<Path>> waiting{};
+    std::size_t result = 0;  ///< The variable that holds the return value.
+
+    std::size_t exit() const { return function.blocks.size(); }
+  };
+
+  /// A stretch of IR whose values matter only in the lanes of its mask.
+  struct Region {
+    std::size_t parent;
+    std::size_t depth;
+    ir::Value mask;
+  };
+
+  Components call(const Function& function, std::span<const Id> arguments);
+  /// Runs the blocks that paths wait at. The first is taken as a plain block even if it heads a loop.
+  void run_blocks(Frame& frame, std::size_t begin, std::size_t end);
+  void run_block(Frame& frame, const Block& block);
+  void run_instruction(const Instruction& instruction);
+  void leave_block(Frame& frame, const Block& block);
+  void leave_by_switch(Frame& frame, const Block& block);
+  void discard(Frame& frame, const Block& block);
+  /// Sends the current path's lanes in `mask` to a block, or to the function's exit if `to` is 0.
+  void send(Frame& frame, Id from, Id to, ir::Value mask);
+  Path join(std::vector<Path> paths);
+  /// Makes the joined paths the current one, in a region that fits it.
+  void resume(std::vector<Path> paths, std::optional<ir::Value> known_mask = {});
+  void close_regions_to(std::size_t region);
+  ir::Value discarded_lanes();
+
+  // loops.cpp
+
+  void run_loop(Frame& frame, std::size_t header);
+  std::size_t iterations_to_unroll(Frame& frame, std::size_t header, std::size_t merge);
+  void emit_loop(Frame& frame, std::size_t header, std::size_t merge);
+  std::set<std::size_t> variables_written(const Frame& frame, std::size_t header, std::size_t merge) const;
+  Path carried(Path first, const std::set<std::size_t>& variables);
+  void set_next(const Path& carries, const Path& next, const std::set<std::size_t>& variables);
+  void prepare_to_repeat(Frame& frame, std::size_t merge);
+
+  // variables.cpp
+
+  void declare(Id variable);
+  std::size_t add_variable(Id type);
+  Components from_words(Id type, Components words);
+  const Components& value(Id id);
+  void access(const Instruction& instruction);
+  Components load(const Pointer& pointer, Id type);
+  ir::Value load_uniform(const Pointer& pointer, std::uint32_t component);
+  ir::Value load_indexed(const Pointer& pointer, const Components& variable, std::uint32_t component);
+  void store(const Pointer& pointer, Id type, const Components& values);
+  Components& writable(std::size_t variable);
+  ir::Value address(const Pointer& pointer, std::uint32_t component);
+
+  // arithmetic.cpp, builtin_functions.cpp and textures.cpp. Those that return an optional know only some instructions.
+
+  std::optional<Components> rearrange(const Instruction& instruction);
+  std::optional<Components> compute(const Instruction& instruction);
+  std::optional<Components> compute_with_matrices(const Instruction& instruction);
+  std::optional<Components> fuse(const Instruction& instruction);
+  Components call_builtin(const Instruction& instruction);
+  std::optional<Components> look_up_texture(const Instruction& instruction);
+
+  /// Counts work against the limit.
+  void spend(std::size_t operations);
+  [[noreturn]] void refuse(const std::string& message) const { module_.shader().refuse(line_, message); }
+  [[noreturn]] void refuse_feature(std::string_view name) const { refuse(std::string(name) + " is not supported"); }
+
+  static constexpr std::size_t iteration_counter = 0;  ///< A variable.
+
+  const Module& module_;
+  const UniformPlaces& uniforms_;
+  const unsigned loop_limit_;
+  ir::Builder& builder_;
+
+  // GLSL has no recursion, so one table serves all calls.
+  std::vector<Components> values_;
+  std::vector<Pointer> pointers_;
+
+  Path path_;
+  std::vector<Region> regions_;
+  std::size_t open_region_ = 0;
+  std::size_t paths_ended_ = 0;  ///< By a discard. While it stays the same, all lanes that enter a construct leave it.
+  std::uint32_t private_words_ = 0;
+  std::size_t unrolled_copies_ = 1;
+  std::size_t spent_ = 0;
+  int depth_ = 0;
+  int line_ = 0;
+};
+
+}  // namespace twinpipe::glsl
