@@ -20,10 +20,18 @@ struct VertexBuffers : std::vector<Buffer> {
   VertexBuffers(std::vector<Buffer> buffers) : std::vector<Buffer>(std::move(buffers)) {}
 };
 
+/// Indices, but not an aggregate: GCC 12 destroys the members of an inner aggregate twice if a later initializer
+/// throws, as `uniforms_for` may.
+struct DrawIndices : Indices {
+  DrawIndices() = default;
+  DrawIndices(Indices indices) : Indices(std::move(indices)) {}
+  DrawIndices(Buffer index_buffer, IndexType index_type) : Indices{std::move(index_buffer), index_type} {}
+};
+
 template <class Uniforms>
 struct DrawDesc {
   VertexBuffers vertices{};
-  Indices indices{};
+  DrawIndices indices{};
   Uniforms uniforms{};
   std::size_t first = 0;               ///< The first vertex or, in an indexed draw, the first index.
   std::optional<std::size_t> count{};  ///< By default, all from `first` on.

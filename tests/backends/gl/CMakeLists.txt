@@ -3,8 +3,8 @@ target_link_libraries(gl_fixture PUBLIC twinpipe::gl GTest::gmock PRIVATE fmt::f
 twinpipe_strict_warnings(gl_fixture)
 
 twinpipe_test(gl
-  SOURCES context_test.cpp draw_test.cpp driver_test.cpp program_test.cpp resource_test.cpp
-  LIBRARIES gl_fixture twinpipe_glad)
+  SOURCES context_test.cpp draw_test.cpp driver_test.cpp glsl_test.cpp program_test.cpp resource_test.cpp
+  LIBRARIES gl_fixture twinpipe::glsl twinpipe::reference twinpipe_glad fmt::fmt)
 
 # gl_test_again(<name> <filter> <variables>...) runs the tests once more, on Mesa's software driver with other settings.
 function(gl_test_again name filter)

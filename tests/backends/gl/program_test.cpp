@@ -122,16 +122,13 @@ TEST(GlslText, AVersionPutBeforeTheTextKeepsItsLineNumbers) {
             "a.frag:11(1): error\na.frag:11 : error\nERROR: a.frag:11: bad\n10:3 stays");
 }
 
-TEST_F(GlProgram, DrawsTheOutputAtLocation0OrElseTheFirst) {
-  for (const std::string outputs : {"out vec4 drawn; out vec4 other[2];",
-                                    "struct S { int other; }; /* out vec4 other; */ out vec4 drawn, other[2];",
-                                    "out vec4 other[2]; layout(location = 0) out vec4 drawn;",
-                                    "layout(location = 1) out vec4 other[2]; layout(location = 0) out vec4 drawn;"}) {
-    Canvas fresh(device);
-    fresh.draw.program = device.make_program(with_fragment(
-        "#version 330\n" + outputs + "void main() { other[0] = other[1] = vec4(0.5); drawn = vec4(1); }"));
-    EXPECT_THAT(fresh.submit_and_read(), Each(white)) << outputs;
-  }
+TEST_F(GlProgram, TellsTheFirstOutputFromOtherUsesOfAName) {
+  canvas.draw.program = device.make_program(with_fragment(R"(#version 330
+      #define SECOND other
+      struct S { int other; };
+      out vec4 drawn, other[2];
+      void main() { other[0] = other[1] = vec4(0.5); drawn = vec4(1); })"));
+  EXPECT_THAT(canvas.submit_and_read(), Each(white));
 }
 
 TEST_F(GlProgram, GivesTheDriversLogForALinkError) {
