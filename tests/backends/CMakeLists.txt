@@ -1,5 +1,6 @@
 twinpipe_test(backends
-  SOURCES coverage_test.cpp observer_test.cpp random_state_test.cpp scenes.cpp scenes_test.cpp stream_test.cpp
+  SOURCES code_cache_test.cpp coverage_test.cpp observer_test.cpp random_state_test.cpp scenes.cpp scenes_test.cpp
+          stream_test.cpp
   LIBRARIES twinpipe::test_support)
 
 # Code for a wider instruction set must not leak into the rest, where an older processor would die of it.
