@@ -13,12 +13,12 @@ Vec3f trefoil(float t) { return {sin(t) + 2 * sin(2 * t), cos(t) - 2 * cos(2 * t
 Vec3f trefoil_tangent(float t) { return {cos(t) + 4 * cos(2 * t), -sin(t) + 4 * sin(2 * t), -3 * cos(3 * t)}; }
 
 template <class Color>
-Image paint(int size, Color color_at) {
-  Image image({size, size});
-  for (int y = 0; y < size; ++y) {
-    for (int x = 0; x < size; ++x)
-      image.at(x, y) =
-          std::bit_cast<Rgba8>(pack_rgba8<float>(color_at(fraction(2 * x + 1, 2 * size, 2 * y + 1, 2 * size))));
+Image paint(Size size, Color color_at) {
+  Image image(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x)
+      image.at(x, y) = std::bit_cast<Rgba8>(
+          pack_rgba8<float>(color_at(fraction(2 * x + 1, 2 * size.width, 2 * y + 1, 2 * size.height))));
   }
   return image;
 }
@@ -65,7 +65,7 @@ Mesh knot(int along, int around) {
   return mesh;
 }
 
-Image tile_texture(int size, const Vec3f& light, const Vec3f& dark) {
+Image tile_texture(Size size, const Vec3f& light, const Vec3f& dark) {
   Random random(1);
   return paint(size, [&](const Vec2f& uv) {
     const float waves = sin(uv.x() * 8 * full_turn) * sin(uv.y() * 8 * full_turn);
@@ -73,7 +73,7 @@ Image tile_texture(int size, const Vec3f& light, const Vec3f& dark) {
   });
 }
 
-Image puff_texture(int size) {
+Image puff_texture(Size size) {
   return paint(size, [](const Vec2f& uv) { return vec4(1, 1, 1, 1 - smoothstep(0, 0.5F, distance(uv, vec2(0.5F)))); });
 }
 

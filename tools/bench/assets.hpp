@@ -41,9 +41,9 @@ class Random {
 };
 
 /// Tiles of two colours, with grain down to single texels.
-Image tile_texture(int size, const Vec3f& light, const Vec3f& dark);
+Image tile_texture(Size size, const Vec3f& light, const Vec3f& dark);
 
 /// A white disc that fades out towards its rim.
-Image puff_texture(int size);
+Image puff_texture(Size size);
 
 }  // namespace twinpipe::bench

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "twinpipe/tools/cli/backends.hpp"
-#include "twinpipe/tools/scene/scene_file.hpp"
+#include "twinpipe/tools/cli/files.hpp"
 
 /// A command is its arguments and a `run` here, a file that defines `run`, and a function in main.cpp that names the
 /// options. It prints its result to standard output, and throws an Error for what it cannot do.
@@ -13,7 +13,7 @@ struct RenderArguments {
   std::string input;
   std::string output;
   BackendKind backend = BackendKind::cpu;
-  SceneOptions scene;
+  InputOptions options;
   CpuOptions cpu;
 };
 
@@ -22,7 +22,7 @@ struct DiffArguments {
   std::optional<std::string> other_picture;  ///< If there is one, `input` is a picture too.
   std::optional<std::string> report_folder;
   bool json = false;
-  SceneOptions scene;
+  InputOptions options;
   CpuOptions cpu;
 };
 
@@ -31,7 +31,10 @@ struct BenchArguments {
   std::optional<Size> size;
   float seconds = 1;  ///< For each workload on each backend.
   bool json = false;
+  ShaderLanguage shaders = ShaderLanguage::glsl;
   CpuOptions cpu;
+  /// Makes this one of the processes that `bench` starts: it prints the seconds to the first thumbnail, and ends.
+  std::optional<BackendKind> first_thumbnail_on;
 };
 
 struct InfoArguments {};

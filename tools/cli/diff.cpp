@@ -23,10 +23,11 @@ Subjects render_on_both(const DiffArguments& arguments) {
   if (has_extension(arguments.input, ".png")) {
     throw FileError(fmt::format("{}: a picture needs a second one to be compared with", arguments.input));
   }
-  const Scene scene = load_input(arguments.input, arguments.scene);
+  const Scene scene = load_input(arguments.input, arguments.options);
   Device gl = open_device(BackendKind::gl);
   gl.on_warning([](const Warning&) {});  // The other device gives the same ones.
   Device cpu = open_device(BackendKind::cpu, arguments.cpu);
+  // The CPU goes first: it stops an endless loop, which a driver may not.
   return {device_summary(cpu), device_summary(gl), expect_scene(cpu, scene), render(gl, scene), scene.files};
 }
 

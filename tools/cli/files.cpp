@@ -14,24 +14,41 @@ constexpr Size default_model_size{1024, 768};
 
 Scene load_model_scene(const std::filesystem::path& path, const SceneOptions& options) {
   const Model model = load_model(path);
-  for (const std::string& warning : model.warnings) fmt::print(stderr, "twinpipe: warning: {}\n", warning);
+  for (const std::string& warning : model.warnings) warn(warning);
   Scene scene = model_scene(model, options.size.value_or(default_model_size));
   scene.files.push_back(path);
   for (const ModelImage& image : model.images) scene.files.emplace_back(image.name);  // Its path, unless embedded.
   return scene;
 }
 
+Scene load_as_written(const std::filesystem::path& path, const InputOptions& options) {
+  if (has_extension(path, ".frag") || has_extension(path, ".glsl")) {
+    return read_shader_scene(path, options.scene, options.channels, warn);
+  }
+  if (options.channels != Channels{}) {
+    throw FileError(fmt::format("{}: --channel is for a fragment shader (.frag, .glsl)", path.string()));
+  }
+  if (has_extension(path, ".toml")) return read_scene(path, options.scene);
+  if (is_model_file(path)) return load_model_scene(path, options.scene);
+  throw FileError(fmt::format(
+      "{}: not a scene (.toml), a model (.glb, .gltf, .obj) or a fragment shader (.frag, .glsl)", path.string()));
+}
+
 }  // namespace
+
+void warn(std::string_view message) { fmt::print(stderr, "twinpipe: warning: {}\n", message); }
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {
   return std::ranges::equal(path.extension().string(), extension,
                             [](unsigned char own, char wanted) { return std::tolower(own) == wanted; });
 }
 
-Scene load_input(const std::filesystem::path& path, const SceneOptions& options) {
-  if (has_extension(path, ".toml")) return read_scene(path, options);
-  if (is_model_file(path)) return load_model_scene(path, options);
-  throw FileError(fmt::format("{}: not a scene (.toml) or a model (.glb, .gltf, .obj)", path.string()));
+Scene load_input(const std::filesystem::path& path, const InputOptions& options) {
+  Scene scene = load_as_written(path, options);
+  if (options.shaders == ShaderLanguage::glsl) {
+    use_glsl_twins(scene, options.scene.loop_limit.value_or(limits::default_loop_limit));
+  }
+  return scene;
 }
 
 void refuse_to_replace(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs) {

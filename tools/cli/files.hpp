@@ -1,14 +1,24 @@
 #pragma once
 
-#include "twinpipe/tools/scene/scene_file.hpp"
+#include "twinpipe/tools/scene/glsl_twin.hpp"
+#include "twinpipe/tools/scene/shader_file.hpp"
 
 namespace twinpipe::cli {
+
+struct InputOptions {
+  SceneOptions scene{};
+  Channels channels{};  ///< Only a fragment shader may have any.
+  ShaderLanguage shaders = ShaderLanguage::cpp;
+};
+
+/// Prints to standard error.
+void warn(std::string_view message);
 
 /// `extension` is in lower case, with its dot; the path's may be in any case.
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
 
-/// A scene file or a model, by its extension. Prints a model's warnings.
-Scene load_input(const std::filesystem::path& path, const SceneOptions& options);
+/// A scene file, a model or a fragment shader, by its extension. Prints its warnings.
+Scene load_input(const std::filesystem::path& path, const InputOptions& options);
 
 /// Throws a FileError if `output` is one of `inputs`, under any name.
 void refuse_to_replace(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);

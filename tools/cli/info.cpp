@@ -9,6 +9,7 @@ ExitStatus run(const InfoArguments&) {
   std::vector<std::string_view> isas;
   for (const Isa isa : supported_isas()) isas.push_back(name_of(isa));
   fmt::print("instruction set  {} (available: {})\n", isas.back(), fmt::join(isas, ", "));
+  fmt::print("GLSL JIT         {}\n", has_jit(supported_isas().back()) ? "yes" : "no, so GLSL is interpreted");
   fmt::print("threads          {}\n", cpu_device().info().threads);
 
   const std::vector<GlDriver> drivers = list_gl_drivers();

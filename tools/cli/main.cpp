@@ -7,15 +7,20 @@
 namespace twinpipe::cli {
 namespace {
 
+template <class Action>
+void naming_option(const std::string& name, const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    throw CLI::ValidationError(name, error.what());
+  }
+}
+
 template <class Value, class Parse>
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder, Value& value,
                        Parse parse, const std::string& help) {
   const auto store = [name, &value, parse](const std::string& text) {
-    try {
-      value = parse(text);
-    } catch (const Error& error) {
-      throw CLI::ValidationError(name, error.what());
-    }
+    naming_option(name, [&] { value = parse(text); });
   };
   return command.add_option_function<std::string>(name, store, help)->type_name(placeholder);
 }
@@ -27,31 +32,49 @@ CLI::Option* add_name(CLI::App& command, const std::string& name, Value& value, 
 
 std::vector<CLI::Option*> add_cpu_options(CLI::App& command, CpuOptions& cpu) {
   return {add_value(command, "--threads", "N", cpu.threads, parse_threads, "Threads for cpu (default: one a core)"),
-          add_name<Isa>(command, "--isa", cpu.isa, "Instruction set for cpu (default: the fastest here)")};
+          add_name<Isa>(command, "--isa", cpu.isa, "Instruction set for cpu (default: the fastest here)"),
+          add_name<GlslExecutor>(command, "--executor", cpu.glsl, "How cpu runs GLSL (default: tiered)")};
 }
 
-std::vector<CLI::Option*> add_drawing_options(CLI::App& command, SceneOptions& scene, CpuOptions& cpu) {
+CLI::Option* add_channels(CLI::App& command, Channels& channels) {
+  const auto store = [&channels](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) naming_option("--channel", [&] { parse_channel(text, channels); });
+  };
+  return command
+      .add_option_function<std::vector<std::string>>("--channel", store, "A fragment shader's texture, N from 0 to 3")
+      ->type_name("N=IMAGE")
+      ->allow_extra_args(false);
+}
+
+std::vector<CLI::Option*> add_drawing_options(CLI::App& command, InputOptions& input, CpuOptions& cpu) {
+  SceneOptions& scene = input.scene;
   std::vector options{
       add_value(command, "--size", "WxH", scene.size, parse_size, "The picture's size (default: the scene's own)"),
-      add_value(command, "--time", "T", scene.time, parse_time, "The scene's time in seconds (default: 0)")};
+      add_value(command, "--time", "T", scene.time, parse_time, "The scene's time in seconds (default: 0)"),
+      add_channels(command, input.channels),
+      add_name<ShaderLanguage>(command, "--shaders", input.shaders, "The stock programs' form (default: cpp)"),
+      add_value(command, "--loop-limit", "N", scene.loop_limit, parse_loop_limit,
+                fmt::format("Iterations after which GLSL on the CPU is taken to be endless (default: {})",
+                            limits::default_loop_limit))};
   std::ranges::copy(add_cpu_options(command, cpu), std::back_inserter(options));
   return options;
 }
 
 void declare(CLI::App& command, RenderArguments& arguments) {
-  command.add_option("INPUT", arguments.input, "A scene (.toml) or a model (.glb .gltf .obj)")->required();
+  command.add_option("INPUT", arguments.input, "A scene (.toml), a model (.glb .gltf .obj) or a shader (.frag .glsl)")
+      ->required();
   command.add_option("-o,--output", arguments.output, "The picture to write")->type_name("OUT.png")->required();
   add_name<BackendKind>(command, "--backend", arguments.backend, "What draws it (default: cpu)");
-  add_drawing_options(command, arguments.scene, arguments.cpu);
+  add_drawing_options(command, arguments.options, arguments.cpu);
 }
 
 void declare(CLI::App& command, DiffArguments& arguments) {
-  command.add_option("INPUT", arguments.input, "A scene, a model, or the first of two pictures")->required();
+  command.add_option("INPUT", arguments.input, "A scene, a model, a shader, or the first of two pictures")->required();
   CLI::Option* other = command.add_option("B.png", arguments.other_picture, "The second picture");
   command.add_option("--report", arguments.report_folder, "A folder for cpu.png, gl.png and heat.png")
       ->type_name("DIR");
   command.add_flag("--json", arguments.json, "Print the result as JSON");
-  for (CLI::Option* option : add_drawing_options(command, arguments.scene, arguments.cpu)) option->excludes(other);
+  for (CLI::Option* option : add_drawing_options(command, arguments.options, arguments.cpu)) option->excludes(other);
 }
 
 void declare(CLI::App& command, BenchArguments& arguments) {
@@ -61,7 +84,9 @@ void declare(CLI::App& command, BenchArguments& arguments) {
   add_value(command, "--size", "WxH", arguments.size, parse_size, "The pictures' size (default: each workload's own)");
   add_value(command, "--seconds", "S", arguments.seconds, parse_time, "For each workload on each backend (default: 1)");
   command.add_flag("--json", arguments.json, "Print the result as JSON");
+  add_name<ShaderLanguage>(command, "--shaders", arguments.shaders, "What cpu runs, given both (default: glsl)");
   add_cpu_options(command, arguments.cpu);
+  add_name<BackendKind>(command, "--first-thumbnail-on", arguments.first_thumbnail_on, "")->group("");  // Hidden.
 }
 
 void declare(CLI::App&, InfoArguments&) {}
@@ -89,10 +114,10 @@ ExitStatus parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "twinpipe " TWINPIPE_VERSION);
   app.require_subcommand(1);
   app.footer("Exit status: 0 done or agreed, 1 a real difference, 2 bad input or usage, 3 no GL driver.");
-  add_command<RenderArguments>(app, status, "render", "Render a scene or a model to a PNG");
+  add_command<RenderArguments>(app, status, "render", "Render a scene, a model or a fragment shader to a PNG");
   add_command<DiffArguments>(app, status, "diff", "Compare the CPU's picture with GL's, or two pictures");
   add_command<BenchArguments>(app, status, "bench", "Time the workloads on cpu and on gl, side by side");
-  add_command<InfoArguments>(app, status, "info", "Name the instruction set, the threads and the GL drivers");
+  add_command<InfoArguments>(app, status, "info", "Name the instruction set, the JIT, the threads and the GL drivers");
 
   if (argc < 2) {
     fmt::print(stderr, "{}", app.help());

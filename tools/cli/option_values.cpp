@@ -20,6 +20,12 @@ std::optional<Number> parse_number(std::string_view text, Number lowest, Number 
   return valid ? std::optional(value) : std::nullopt;
 }
 
+template <class Integer>
+Integer parse_count(std::string_view text, Integer highest) {
+  if (const std::optional<Integer> count = parse_number<Integer>(text, 1, highest)) return *count;
+  throw Error(fmt::format("'{}' is not a whole number from 1 to {}", text, highest));
+}
+
 }  // namespace
 
 Size parse_size(std::string_view text) {
@@ -38,9 +44,18 @@ float parse_time(std::string_view text) {
   throw Error(fmt::format("'{}' is not a number of seconds such as 2.5", text));
 }
 
-int parse_threads(std::string_view text) {
-  if (const std::optional<int> threads = parse_number(text, 1, max_threads)) return *threads;
-  throw Error(fmt::format("'{}' is not a whole number from 1 to {}", text, max_threads));
+int parse_threads(std::string_view text) { return parse_count(text, max_threads); }
+
+unsigned parse_loop_limit(std::string_view text) { return parse_count(text, max_loop_limit); }
+
+void parse_channel(std::string_view text, Channels& channels) {
+  const std::size_t last = channels.size() - 1;
+  const std::optional<std::size_t> channel = parse_number<std::size_t>(text.substr(0, 1), 0, last);
+  if (!channel || text.size() < 3 || text[1] != '=') {
+    throw Error(fmt::format("'{}' is not a channel from 0 to {} and a picture, such as 0=wood.png", text, last));
+  }
+  if (!channels[*channel].empty()) throw Error(fmt::format("channel {} is given twice", *channel));
+  channels[*channel] = text.substr(2);
 }
 
 }  // namespace twinpipe::cli

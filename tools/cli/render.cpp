@@ -11,14 +11,18 @@ ExitStatus run(const RenderArguments& arguments) {
   if (!has_extension(arguments.output, ".png")) {
     throw FileError(fmt::format("{}: the output is a PNG, so its name must end in .png", arguments.output));
   }
-  if (arguments.backend != BackendKind::cpu && (arguments.cpu.threads > 0 || arguments.cpu.isa)) {
-    fmt::print(stderr, "twinpipe: warning: --threads and --isa have no effect on the {} backend\n",
-               name_of(arguments.backend));
+  const CpuOptions& cpu = arguments.cpu;
+  const std::string_view backend = name_of(arguments.backend);
+  if (arguments.backend != BackendKind::cpu && (cpu.threads > 0 || cpu.isa || cpu.glsl != GlslExecutor::tiered)) {
+    warn(fmt::format("--threads, --isa and --executor have no effect on the {} backend", backend));
   }
-  const Scene scene = load_input(arguments.input, arguments.scene);
+  if (arguments.backend == BackendKind::gl && arguments.options.scene.loop_limit) {
+    warn(fmt::format("--loop-limit has no effect on the {} backend", backend));
+  }
+  const Scene scene = load_input(arguments.input, arguments.options);
   refuse_to_replace(arguments.output, scene.files);
 
-  Device device = open_device(arguments.backend, arguments.cpu);
+  Device device = open_device(arguments.backend, cpu);
   write_png(arguments.output, render(device, scene));
   fmt::print("wrote {}, {}x{}, on {}\n", arguments.output, scene.size().width, scene.size().height,
              device_summary(device));

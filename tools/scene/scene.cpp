@@ -1,9 +1,5 @@
 #include "twinpipe/tools/scene/scene.hpp"
 
-#include <fmt/format.h>
-
-#include "twinpipe/tools/scene/spelling.hpp"
-
 namespace twinpipe {
 namespace {
 
@@ -11,34 +7,6 @@ template <class Item>
 SceneId<Item> append(std::vector<Item>& items, Item item) {
   items.push_back(std::move(item));
   return {items.size() - 1};
-}
-
-const UniformInfo& find_uniform(const ProgramDesc& program, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const UniformInfo& uniform : program.interface.uniforms) {
-    if (uniform.name == name) return uniform;
-    names.push_back(uniform.name);
-  }
-  throw ValidationError(Mistake::unknown_name, unknown_name_message("uniform", name, names));
-}
-
-template <class Number>
-void store_uniform(const ProgramDesc& program, SceneDraw& draw, std::string_view name, std::span<const Number> values) {
-  const UniformInfo& uniform = find_uniform(program, name);
-  const UniformTypeRow& type = describe(uniform.type);
-  if ((type.scalar == ScalarKind::float32) != std::is_floating_point_v<Number>) {
-    throw ValidationError(Mistake::invalid_value,
-                          fmt::format("uniform '{}' has type {}, which takes {}", name, type.name,
-                                      type.scalar == ScalarKind::float32 ? "floats" : "ints"));
-  }
-  if (values.empty() || values.size_bytes() % type.bytes() != 0 || values.size_bytes() > uniform.bytes()) {
-    throw ValidationError(Mistake::wrong_data_size,
-                          fmt::format("uniform '{}' got {} numbers, but is {} {} of {}", name, values.size(),
-                                      uniform.count, type.name, type.rows * type.columns));
-  }
-  if (draw.uniforms.empty()) draw.uniforms = program.interface.default_uniforms;
-  draw.uniforms.resize(program.interface.default_uniforms.size());
-  std::ranges::copy(std::as_bytes(values), draw.uniforms.data() + uniform.offset);
 }
 
 }  // namespace
@@ -58,24 +26,26 @@ SceneDraw make_draw(const Scene& scene, ProgramId program, const VertexLayout& l
           .textures = std::vector<SceneBinding>(desc.interface.samplers.size())};
 }
 
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const float> values) {
-  store_uniform(item_at(scene.programs, draw.program), draw, name, values);
+SceneDraw make_screen_draw(Scene& scene, ProgramId program, TargetId target) {
+  constexpr std::array<float, 6> corners{-1, -1, 3, -1, -1, 3};
+  SceneDraw draw = make_draw(scene, program, {}, target);
+  draw.attributes.at(0) = {.components = 2};
+  draw.vertex_buffers = {scene.add(scene_buffer(corners))};
+  draw.count = 3;
+  return draw;
 }
 
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const std::int32_t> values) {
-  store_uniform(item_at(scene.programs, draw.program), draw, name, values);
+void set_uniform(const Scene& scene, SceneDraw& draw, const UniformKey& key, const UniformValue& value) {
+  const ProgramDesc& program = item_at(scene.programs, draw.program);
+  if (draw.uniforms.empty()) draw.uniforms = program.interface.default_uniforms;
+  set_uniform(program, draw.uniforms, key, value);
 }
 
-void set_texture(const Scene& scene, SceneDraw& draw, std::string_view name, const SceneBinding& binding) {
-  const std::vector<SamplerInfo>& samplers = item_at(scene.programs, draw.program).interface.samplers;
-  const auto found = std::ranges::find(samplers, name, &SamplerInfo::name);
-  if (found == samplers.end()) {
-    std::vector<std::string_view> names(samplers.size());
-    std::ranges::transform(samplers, names.begin(), &SamplerInfo::name);
-    throw ValidationError(Mistake::unknown_name, unknown_name_message("sampler", name, names));
-  }
-  draw.textures.resize(samplers.size());
-  draw.textures[found - samplers.begin()] = binding;
+void set_texture(const Scene& scene, SceneDraw& draw, const UniformKey& key, const SceneBinding& binding) {
+  const ProgramDesc& program = item_at(scene.programs, draw.program);
+  const std::size_t unit = require_sampler(program, key);
+  draw.textures.resize(program.interface.samplers.size());
+  draw.textures[unit] = binding;
 }
 
 }  // namespace twinpipe

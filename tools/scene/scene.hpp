@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "twinpipe/pipeline/device/device.hpp"
+#include "twinpipe/pipeline/device/uniforms.hpp"
 
 /// A picture as a plain value: resources, and the commands of pipeline/device/commands.hpp with indices for handles.
 ///
@@ -150,34 +151,14 @@ SceneBuffer scene_buffer(const Range& data, BufferUsage usage = BufferUsage::sta
 SceneDraw make_draw(const Scene& scene, ProgramId program, const VertexLayout& layout = {},
                     TargetId target = picture_target);
 
-/// Sets a uniform of the draw's program from numbers: a matrix column by column, an array element by element. An array
-/// may be given in part. Throws a ValidationError for an unknown name or a wrong count. The numbers of an int or a bool
-/// must be ints, and all others floats.
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const float> values);
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, std::span<const std::int32_t> values);
+/// A draw of one triangle that covers the target. It gives the program's first attribute its corners, as vec2s in
+/// normalized device coordinates.
+SceneDraw make_screen_draw(Scene& scene, ProgramId program, TargetId target = picture_target);
 
-inline void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name,
-                        std::initializer_list<float> values) {
-  set_uniform(scene, draw, name, std::span(values));
-}
-
-/// From one float, int or bool.
-template <class Number>
-  requires std::is_arithmetic_v<Number>
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, Number value) {
-  using Stored = std::conditional_t<std::is_integral_v<Number>, std::int32_t, float>;
-  const auto stored = static_cast<Stored>(value);
-  set_uniform(scene, draw, name, std::span(&stored, 1));
-}
-
-/// From a container of floats, or a column-major Eigen vector or matrix.
-template <class Floats>
-  requires requires(const Floats& floats) { std::span<const float>(floats.data(), floats.size()); }
-void set_uniform(const Scene& scene, SceneDraw& draw, std::string_view name, const Floats& values) {
-  set_uniform(scene, draw, name, std::span<const float>(values.data(), values.size()));
-}
+/// Sets a uniform of the draw's program that is not a sampler: see pipeline/device/uniforms.hpp.
+void set_uniform(const Scene& scene, SceneDraw& draw, const UniformKey& key, const UniformValue& value);
 
 /// Binds a sampler of the draw's program. Throws a ValidationError for an unknown name.
-void set_texture(const Scene& scene, SceneDraw& draw, std::string_view name, const SceneBinding& binding);
+void set_texture(const Scene& scene, SceneDraw& draw, const UniformKey& key, const SceneBinding& binding);
 
 }  // namespace twinpipe

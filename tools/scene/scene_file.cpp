@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "twinpipe/shaders_cpp/stock.hpp"
 #include "twinpipe/tools/image/files.hpp"
 #include "twinpipe/tools/scene/file/pass.hpp"
+#include "twinpipe/tools/scene/file/program.hpp"
 #include "twinpipe/tools/scene/file/texture.hpp"
 #include "twinpipe/tools/scene/file/transform.hpp"
 
@@ -35,7 +35,7 @@ Field attachment_field(std::string_view key, bool is_depth, std::optional<Format
 class SceneReader {
  public:
   SceneReader(const std::filesystem::path& path, const SceneOptions& options)
-      : folder_(path.parent_path()), size_override_(options.size), definitions_{.time = options.time} {
+      : folder_(path.parent_path()), options_(options), definitions_{.time = options.time} {
     scene_.files.push_back(path);
     set_size(default_size);
   }
@@ -69,7 +69,7 @@ class SceneReader {
   SceneTarget& picture() { return scene_.targets[picture_target.index]; }
 
   void set_size(Size size) {
-    picture().desc.size = size_override_.value_or(size);
+    picture().desc.size = options_.size.value_or(size);
     definitions_.targets[picture().name] = {picture_target, size};
   }
 
@@ -80,11 +80,7 @@ class SceneReader {
   }
 
   void add_program(const Node& table) {
-    const auto add_stock = [&](const Node& name) {
-      const std::vector<std::string_view> names = stock_program_names();
-      definitions_.programs[table.key] = scene_.add(stock_program(names[choose(name, "stock program", names)]));
-    };
-    read_table(table, {required({"stock", add_stock})});
+    definitions_.programs[table.key] = read_program(table, folder_, options_.loop_limit, scene_);
   }
 
   void add_mesh(const Node& table) { definitions_.meshes[table.key] = read_mesh(table, scene_); }
@@ -118,7 +114,7 @@ class SceneReader {
   }
 
   std::filesystem::path folder_;
-  std::optional<Size> size_override_;
+  SceneOptions options_;
   Definitions definitions_;
   Scene scene_{default_size};
 };

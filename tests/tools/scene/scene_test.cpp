@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "twinpipe/backends/reference/reference_device.hpp"
+#include "twinpipe/pipeline/device/spelling.hpp"
 #include "twinpipe/shaders_cpp/stock.hpp"
 #include "twinpipe/tools/scene/file/uniforms.hpp"
 #include "twinpipe/tools/scene/player.hpp"
-#include "twinpipe/tools/scene/spelling.hpp"
 
 namespace twinpipe {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "twinpipe/pipeline/device/spelling.hpp"
 #include "twinpipe/pipeline/state/limits.hpp"
-#include "twinpipe/tools/scene/spelling.hpp"
 
 namespace twinpipe::scene_file {
 namespace {

@@ -87,10 +87,11 @@ const Node* Node::find(std::string_view name) const {
 
 Node with_defaults(Node table, const Node& defaults) {
   if (table.kind != Node::Kind::table || defaults.kind != Node::Kind::table) return table;
+  std::ptrdiff_t added = 0;
   for (const Node& entry : defaults.children) {
     const auto own = std::ranges::find(table.children, entry.key, &Node::key);
     if (own == table.children.end()) {
-      table.children.push_back(entry);
+      table.children.insert(table.children.begin() + added++, entry);
     } else {
       *own = with_defaults(std::move(*own), entry);
     }

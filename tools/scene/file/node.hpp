@@ -19,6 +19,7 @@ struct Node {
   std::string key{};        ///< A list's items have the list's.
   std::string_view file{};  ///< The name given to parse_toml.
   std::size_t line = 1;
+  std::size_t last_line = 1;
 
   /// "file:line".
   std::string origin() const;
@@ -43,7 +44,7 @@ struct Node {
 /// Throws a FileError for bad syntax. `name` must outlive the nodes.
 Node parse_toml(std::string_view text, std::string_view name);
 
-/// `table`, with the entries of `defaults` that it lacks, in nested tables too.
+/// `table`, with the entries of `defaults` that it lacks, in nested tables too. They come before its own.
 Node with_defaults(Node table, const Node& defaults);
 
 }  // namespace twinpipe::scene_file

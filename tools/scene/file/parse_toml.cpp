@@ -25,7 +25,10 @@ std::vector<Node> convert_entries(const toml::table& table, std::string_view fil
 }
 
 Node convert(const toml::node& value, std::string_view key, std::string_view file) {
-  Node node{.key = std::string(key), .file = file, .line = std::max<std::size_t>(1, value.source().begin.line)};
+  Node node{.key = std::string(key),
+            .file = file,
+            .line = std::max<std::size_t>(1, value.source().begin.line),
+            .last_line = value.source().end.line};
   if (const auto* table = value.as_table()) {
     node.children = convert_entries(*table, file);
   } else if (const auto* array = value.as_array()) {

@@ -27,13 +27,13 @@ VertexLayout layout_for(const ProgramDesc& program, const Mesh& mesh, const Node
   VertexLayout layout;
   for (const AttributeInfo& attribute : program.interface.attributes) {
     const auto found = mesh.layout.find(attribute.name);
-    if (found == mesh.layout.end()) {
+    if (found == mesh.layout.end() && attribute.is_used) {
       mesh_name.fail(
           fmt::format("'{0}' lacks the attribute '{1}', which program '{2}' reads; list its values, or give "
                       "all vertices one with {1}.constant = [...]",
                       mesh_name.text, attribute.name, program.name));
     }
-    layout.insert(*found);
+    layout[attribute.name] = found != mesh.layout.end() ? found->second : constant_attribute();
   }
   return layout;
 }
@@ -87,41 +87,56 @@ class PassReader {
   }
 
   void add_draw(const Node& table) {
-    ProgramId program;
-    const Mesh* mesh = nullptr;
+    const Mesh no_mesh;
+    const Mesh* mesh = &no_mesh;
     SceneDraw draw;
     std::optional<std::size_t> count;
+    const auto read_program_name = [&](const Node& name) {
+      draw = make_draw(scene_, look_up(name, "program", definitions_.programs), {}, target_.id);
+      if (table.find("mesh") == nullptr) do_without_mesh(table, draw);
+    };
     const auto read_mesh_name = [&](const Node& name) {
       mesh = &look_up(name, "mesh", definitions_.meshes);
-      draw = make_draw(scene_, program, layout_for(item_at(scene_.programs, program), *mesh, name), target_.id);
+      draw.attributes = resolve_layout(program_of(draw), layout_for(program_of(draw), *mesh, name));
       draw.vertex_buffers = mesh->buffers;
       draw.indices = mesh->indices;
       draw.count = mesh->indices ? mesh->index_count : mesh->vertex_count;
     };
-    read_table(
-        table,
-        {required({"program", [&](const Node& name) { program = look_up(name, "program", definitions_.programs); }}),
-         required({"mesh", read_mesh_name}),
-         field("topology", draw.state.topology),
-         field("clip", draw.state.clip),
-         field("raster", draw.state.raster),
-         field("depth", draw.state.depth),
-         field("blend", draw.state.blend),
-         field("color_mask", draw.state.color_mask),
-         {"viewport", [&](const Node& node) { draw.viewport = read_rect(node); }},
-         {"scissor", [&](const Node& node) { draw.scissor = read_rect(node); }},
-         field("first", draw.first),
-         field("count", count),
-         {"uniforms", [&](const Node& node) { read_uniforms(node, definitions_, scene_, draw); }},
-         {"update", [&](const Node& node) { read_updates(node, *mesh, scene_); }}});
+    read_table(table, {required({"program", read_program_name}),
+                       {"mesh", read_mesh_name},
+                       field("topology", draw.state.topology),
+                       field("clip", draw.state.clip),
+                       field("raster", draw.state.raster),
+                       field("depth", draw.state.depth),
+                       field("blend", draw.state.blend),
+                       field("color_mask", draw.state.color_mask),
+                       {"viewport", [&](const Node& node) { draw.viewport = read_rect(node); }},
+                       {"scissor", [&](const Node& node) { draw.scissor = read_rect(node); }},
+                       field("first", draw.first),
+                       field("count", count),
+                       {"uniforms", [&](const Node& node) { read_uniforms(node, definitions_, scene_, draw); }},
+                       {"update", [&](const Node& node) { read_updates(node, *mesh, scene_); }}});
     draw.count = count.value_or(draw.count - std::min(draw.first, draw.count));
     draw.origin = table.origin();
     bind_white_where_unbound(draw);
     scene_.commands.emplace_back(std::move(draw));
   }
 
+  const ProgramDesc& program_of(const SceneDraw& draw) const { return item_at(scene_.programs, draw.program); }
+
+  /// For a vertex shader that works from gl_VertexID.
+  void do_without_mesh(const Node& table, SceneDraw& draw) const {
+    if (std::ranges::any_of(program_of(draw).interface.attributes, &AttributeInfo::is_used)) {
+      table.fail("the key 'mesh' is missing");
+    }
+    if (table.find("count") == nullptr) table.fail("needs a 'mesh', or a 'count' of vertices");
+    std::ranges::fill(draw.attributes, constant_attribute());
+  }
+
   void bind_white_where_unbound(SceneDraw& draw) {
-    for (SceneBinding& binding : draw.textures) {
+    for (std::size_t unit = 0; unit < draw.textures.size(); ++unit) {
+      SceneBinding& binding = draw.textures[unit];
+      if (!program_of(draw).interface.samplers[unit].is_used) continue;
       if (!std::holds_alternative<std::monostate>(binding.source)) continue;
       if (!white_) white_ = scene_.add(SceneTexture{.name = "white", .image = Image({1, 1}, {255, 255, 255, 255})});
       binding = {*white_, nearest_sampler};

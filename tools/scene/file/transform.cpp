@@ -77,11 +77,11 @@ bool is_rows(const Node& node) {
 }
 
 /// Into the upper left corner.
-Matrix read_rows(const Node& node, std::size_t order) {
+Matrix read_rows(const Node& node, std::size_t rows, std::size_t columns) {
   Matrix matrix{};
-  for (std::size_t row = 0; row < order; ++row) {
-    const std::vector<Node>& numbers = node.items(order, order)[row].items(order, order);
-    for (std::size_t column = 0; column < order; ++column) matrix[4 * column + row] = numbers[column].real();
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::vector<Node>& numbers = node.items(rows, rows)[row].items(columns, columns);
+    for (std::size_t column = 0; column < columns; ++column) matrix[4 * column + row] = numbers[column].real();
   }
   return matrix;
 }
@@ -92,17 +92,17 @@ Transforms::Transforms(const Node& definitions, float aspect, float time) : aspe
   for (const Node& definition : definitions.entries()) named_.emplace(definition.key, evaluate(definition));
 }
 
-std::vector<float> Transforms::read_matrix(const Node& node, std::size_t order) const {
-  const Matrix matrix = is_rows(node) ? read_rows(node, order) : evaluate(node);
-  std::vector<float> corner(order * order);
-  for (std::size_t i = 0; i < corner.size(); ++i) corner[i] = matrix[4 * (i / order) + i % order];
+std::vector<float> Transforms::read_matrix(const Node& node, std::size_t rows, std::size_t columns) const {
+  const Matrix matrix = is_rows(node) ? read_rows(node, rows, columns) : evaluate(node);
+  std::vector<float> corner(rows * columns);
+  for (std::size_t i = 0; i < corner.size(); ++i) corner[i] = matrix[4 * (i / rows) + i % rows];
   return corner;
 }
 
 Matrix Transforms::evaluate(const Node& node) const {
   if (node.kind == Node::Kind::text) return look_up(node, "transform", named_);
   if (node.kind == Node::Kind::table) return read_factor(node);
-  if (is_rows(node)) return read_rows(node, 4);
+  if (is_rows(node)) return read_rows(node, 4, 4);
   if (node.kind != Node::Kind::list) node.fail_expecting("rows of numbers, a transform, or a list of transforms");
 
   Mat4f product = Mat4f::Identity();

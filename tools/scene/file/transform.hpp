@@ -13,9 +13,9 @@ class Transforms {
   /// `definitions` is the file's [transform] table. `aspect` is the viewport's width over its height.
   Transforms(const Node& definitions, float aspect, float time);
 
-  /// A matrix with `order` rows and columns, column by column, from rows of numbers, a transform's name, or a list of
+  /// A matrix of this shape, column by column, from rows of numbers, a transform's name, or a list of
   /// factors. Of a transform it is the upper left corner.
-  std::vector<float> read_matrix(const Node& node, std::size_t order) const;
+  std::vector<float> read_matrix(const Node& node, std::size_t rows, std::size_t columns) const;
 
  private:
   Matrix evaluate(const Node& node) const;

@@ -1,0 +1,80 @@
+#include "twinpipe/tools/cli/fresh_process.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "twinpipe/pipeline/state/errors.hpp"
+#include "twinpipe/tools/image/files.hpp"
+
+namespace twinpipe::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() : name_((fs::temp_directory_path() / "twinpipe-XXXXXX").string()) {
+    if (mkdtemp(name_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name_);
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(name_, ignored);
+  }
+
+  const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+};
+
+/// This process's environment, but for the `changes`, each of the form NAME=value.
+std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
+  std::vector<std::string> entries = changes;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto replaces = [text = std::string_view(*entry)](std::string_view change) {
+      return text.starts_with(change.substr(0, change.find('=') + 1));
+    };
+    if (std::ranges::none_of(changes, replaces)) entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+}  // namespace
+
+std::string run_with_empty_caches(std::vector<std::string> arguments) {
+  const TemporaryFolder folder;
+  const std::string output = folder.name() + "/output";
+  std::vector<std::string> environment = environment_with(
+      {"XDG_CACHE_HOME=" + folder.name(), "MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0"});
+  arguments.insert(arguments.begin(), fs::read_symlink("/proc/self/exe"));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, null_terminated(arguments).data(),
+                                null_terminated(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+
+  int status = 0;
+  if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
+    throw Error(fmt::format("this command failed: {}", fmt::join(arguments, " ")));
+  }
+  return read_file(output);
+}
+
+}  // namespace twinpipe::cli
