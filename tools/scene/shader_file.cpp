@@ -9,6 +9,7 @@
 #include "twinpipe/tools/image/files.hpp"
 #include "twinpipe/tools/image/image_file.hpp"
 #include "twinpipe/tools/scene/shader/completion.hpp"
+#include "twinpipe/tools/scene/shader/outline.hpp"
 
 namespace twinpipe {
 namespace {
@@ -46,8 +47,9 @@ Image read_bottom_first(const std::filesystem::path& path) {
   return image;
 }
 
-/// The number that ends each sampler's name, as in iChannel2, u_tex2 or maps[2]. The others take the lowest free ones.
-std::vector<std::size_t> channels_of(const std::vector<SamplerInfo>& samplers) {
+/// The number that ends each sampler's name, as in iChannel2, u_tex2 or maps[2]. The others take the lowest free ones,
+/// in the order of their declarations, which the interface does not keep.
+std::vector<std::size_t> channels_of(const std::vector<SamplerInfo>& samplers, std::string_view glsl) {
   const auto named_channel = [](std::string_view name) {
     if (name.ends_with(']')) name.remove_suffix(1);
     return std::string_view("0123").find(name.back());
@@ -55,9 +57,11 @@ std::vector<std::size_t> channels_of(const std::vector<SamplerInfo>& samplers) {
   std::vector<std::size_t> channels(samplers.size());
   std::ranges::transform(samplers, channels.begin(), named_channel, &SamplerInfo::name);
   std::size_t lowest_free = 0;
-  for (std::size_t& channel : channels) {
+  for (const shader_file::Declaration& declaration : shader_file::outline_of(glsl).declarations) {
+    const std::size_t unit = std::ranges::find(samplers, declaration.name, &SamplerInfo::name) - samplers.begin();
+    if (unit == samplers.size() || channels[unit] != std::string_view::npos) continue;
     while (std::ranges::find(channels, lowest_free) != channels.end()) ++lowest_free;
-    if (channel == std::string_view::npos) channel = lowest_free;
+    channels[unit] = lowest_free;
   }
   return channels;
 }
@@ -66,8 +70,8 @@ class ShaderSceneBuilder {
  public:
   ShaderSceneBuilder(const std::filesystem::path& path, const SceneOptions& options,
                      const std::function<void(std::string_view)>& warn)
-      : file_(path.string()), warn_(warn), scene_(options.size.value_or(default_size)) {
-    const GlslSource source = shader_file::complete_program(read_file(path), file_);
+      : file_(path.string()), text_(read_file(path)), warn_(warn), scene_(options.size.value_or(default_size)) {
+    const GlslSource source = shader_file::complete_program(text_, file_);
     const GlslOptions glsl{.loop_limit = options.loop_limit.value_or(limits::default_loop_limit)};
     draw_ = make_screen_draw(scene_, scene_.add(glsl_program(source, glsl)));
     scene_.targets[picture_target.index].desc.depth.reset();
@@ -124,7 +128,7 @@ class ShaderSceneBuilder {
   }
 
   void bind_channels(const Channels& files, float time) {
-    const std::vector<std::size_t> channels = channels_of(interface().samplers);
+    const std::vector<std::size_t> channels = channels_of(interface().samplers, text_);
     for (std::size_t channel = 0; channel < files.size(); ++channel) {
       if (!files[channel].empty() && std::ranges::find(channels, channel) == channels.end()) {
         throw FileError(fmt::format("{}: it has no sampler for channel {}", file_, channel));
@@ -144,7 +148,7 @@ class ShaderSceneBuilder {
          resolution_of(file.empty() ? noise_size : image.size));
     if (!sampler.is_used) return;
     if (file.empty()) {
-      warn(fmt::format("{} reads noise, as channel {} has no picture", sampler.name, channel));
+      warn(fmt::format("{} reads noise, as it is given no picture", sampler.name));
       image = noise_texture();
     }
     const TextureId texture = scene_.add(SceneTexture{.name = sampler.name, .image = std::move(image)});
@@ -152,6 +156,7 @@ class ShaderSceneBuilder {
   }
 
   std::string file_;
+  std::string text_;
   const std::function<void(std::string_view)>& warn_;
   Scene scene_;
   SceneDraw draw_;

@@ -15,7 +15,7 @@ bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || 
 
 /// Of the comment, the line continuation, the word or the single character with which `text` starts.
 std::size_t token_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("//")) return std::min(text.find_first_of("\r\n"), text.size());
   if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
   if (text.starts_with("\\\n")) return 2;
   if (text.starts_with("\\\r\n")) return 3;
@@ -29,7 +29,7 @@ std::vector<Tokens> split_lines(std::string_view text) {
     const std::string_view token = text.substr(0, token_length(text));
     text.remove_prefix(token.size());
     const auto first = static_cast<unsigned char>(token.front());
-    if (first == '\n') {
+    if (first == '\n' || first == '\r') {
       lines.emplace_back();
     } else if (is_word_letter(first) || (token.size() == 1 && std::isspace(first) == 0)) {
       lines.back().push_back(token);
