@@ -155,7 +155,7 @@ TEST_F(Cli, RefusesBadInputAndWritesNothing) {
     expect_refusal(command + "typo.toml", "typo.toml:15: draw: unknown key 'blnd'; did you mean 'blend'?");
     expect_refusal(command + "count.toml", "count.toml:9: out_of_range");
     expect_refusal(command + "cut.glb", "cut.glb: ");
-    expect_refusal(command + "notes.txt", "not a scene (.toml) or a model");
+    expect_refusal(command + "notes.txt", "not a scene (.toml), a model");
   }
   expect_refusal("render scene.toml -o absent/out.png", "absent/out.png: ");
   expect_refusal("diff scene.toml --report wood.png/report", "cannot make this folder");
@@ -204,6 +204,67 @@ TEST_F(Cli, DiffsTwoPictures) {
   EXPECT_EQ(read_image(folder / "report/heat.png").at(0, 0), (Rgba8{200, 0, 0, 255}));
 }
 
+TEST_F(Cli, RendersAndDiffsAFragmentShader) {
+  put("toy.GLSL", "void mainImage(out vec4 c, vec2 p) { c = p.x < iTime ? texture(iChannel2, p) : vec4(0, 0, 1, 0); }");
+  const std::string input = "--channel 2=wood.png toy.GLSL --size 4x2 --time 2";
+  for (const char* options : {"", " --executor jit", " --executor interpreter", " --backend reference"}) {
+    const Image picture = rendered(input + options);
+    EXPECT_EQ(picture.at(1, 0), red) << options;
+    EXPECT_EQ(picture.at(2, 0), blue) << options;
+  }
+  EXPECT_THAT(run("diff " + input).out, HasSubstr("The pictures are identical."));
+  EXPECT_THAT(run("render toy.GLSL --size 4x2 -o out.png").err, HasSubstr("warning: toy.GLSL: iChannel2 reads noise"));
+}
+
+TEST_F(Cli, RunsTheStockProgramsAsGlsl) {
+  put("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  for (const std::string input : {"scene.toml", "a.obj --size 32x32"}) {
+    EXPECT_EQ(rendered(input + " --shaders glsl"), rendered(input + " --shaders cpp"));
+    EXPECT_EQ(run("diff --shaders glsl " + input).status, 0);
+  }
+}
+
+TEST_F(Cli, RefusesABadShaderAndWritesNothing) {
+  put("typo.frag", "void mainImage(out vec4 c, vec2 p) {\n  c = colour;\n}");
+  put("endless.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(0); while (p.x > 0.0) c.x += 1.0; }");
+  put("empty.frag", "");
+  for (const std::string command : {"render -o out.png --size 8x8 ", "diff --report report --size 8x8 "}) {
+    expect_refusal(command + "typo.frag", "typo.frag:2");
+    expect_refusal(command + "endless.frag --loop-limit 1234", "1234");
+    expect_refusal(command + "endless.frag --loop-limit 1234 --executor jit", "endless.frag");
+    expect_refusal(command + "empty.frag", "empty.frag: found neither main() nor mainImage()");
+    expect_refusal(command + "endless.frag --channel 0=absent.png", "absent.png: ");
+    expect_refusal(command + "scene.toml --channel 0=wood.png", "--channel is for a fragment shader");
+  }
+  for (const char* channel : {"wood.png", "4=wood.png", "0="}) {
+    expect_refusal(std::string("render endless.frag -o out.png --channel ") + channel, "such as 0=wood.png");
+  }
+  expect_refusal("render endless.frag -o out.png --channel 0=wood.png --channel 0=wood.png", "given twice");
+  expect_refusal("render endless.frag -o out.png --loop-limit 0", "from 1 to");
+  expect_refusal("render endless.frag -o wood.png --channel 0=wood.png", "one of the inputs");
+}
+
+TEST_F(Cli, BenchRunsGlslUnlessToldOtherwise) {
+  const std::string bench = "bench --size 32x32 --seconds 0 --only thumbnail";
+  const nlohmann::json json = nlohmann::json::parse(run(bench + " --json").out);
+  EXPECT_EQ(json.at("workloads").at(0).at("shaders"), "glsl");
+  EXPECT_FALSE(json.contains("first_thumbnail"));
+  EXPECT_THAT(run(bench + ",blur --shaders cpp").out,
+              AllOf(ContainsRegex("thumbnail .* lit\n"), ContainsRegex("blur .*GLSL only")));
+}
+
+TEST_F(Cli, BenchTimesTheFirstThumbnailApartAndWithCachesOfItsOwn) {
+  fs::create_directory(folder / "tmp");
+  const Outcome outcome = run("bench --size 32x32 --json --only first_thumbnail --executor jit",
+                              "TMPDIR=$PWD/tmp XDG_CACHE_HOME=$PWD/cache");
+  const nlohmann::json json = nlohmann::json::parse(outcome.out);
+  EXPECT_GT(json.at("first_thumbnail").at("cpu_ms"), 0);
+  EXPECT_GT(json.at("first_thumbnail").at("gl_ms"), 0);
+  EXPECT_FALSE(json.contains("geometric_mean"));
+  EXPECT_TRUE(fs::is_empty(folder / "tmp"));
+  EXPECT_FALSE(fs::exists(folder / "cache/twinpipe"));
+}
+
 TEST_F(Cli, WithNoDriverOnlyGlFails) {
   expect_refusal("diff scene.toml --report report", "driver", 3, no_driver);
   expect_refusal("render scene.toml -o out.png --backend gl", "driver", 3, no_driver);
@@ -215,7 +276,8 @@ TEST_F(Cli, WithNoDriverOnlyGlFails) {
 
 TEST_F(Cli, InfoNamesTheMachine) {
   EXPECT_THAT(run("info").out, AllOf(ContainsRegex("instruction set +[a-z0-9]+ .available: baseline"),
-                                     ContainsRegex("threads +[1-9]"), ContainsRegex("GL driver .+(hard|soft)ware")));
+                                     ContainsRegex("GLSL JIT +(yes|no)"), ContainsRegex("threads +[1-9]"),
+                                     ContainsRegex("GL driver .+(hard|soft)ware")));
 }
 
 TEST_F(Cli, HelpIsAResultOnlyWhenAskedFor) {
