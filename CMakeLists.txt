@@ -1,10 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
 project(twinpipe VERSION 0.1.0 LANGUAGES C CXX)
 
-option(TWINPIPE_GL "Build the gl backend" ON)
+option(TWINPIPE_GL "Build the gl backend" ${PROJECT_IS_TOP_LEVEL})
+option(TWINPIPE_JIT "Compile GLSL with LLVM; without it, GLSL is interpreted" ON)
 option(TWINPIPE_TOOLS "Build the tools and the twinpipe program; needs TWINPIPE_GL" ${PROJECT_IS_TOP_LEVEL})
 option(TWINPIPE_TESTS "Build the tests; needs TWINPIPE_TOOLS" ${PROJECT_IS_TOP_LEVEL})
 option(TWINPIPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if((CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12) OR
+   (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
+  message(FATAL_ERROR "Twinpipe needs GCC 12 or Clang 16, or later")
+endif()
+if(TWINPIPE_TOOLS AND NOT TWINPIPE_GL)
+  message(FATAL_ERROR "TWINPIPE_TOOLS needs TWINPIPE_GL")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

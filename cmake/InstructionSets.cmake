@@ -27,14 +27,14 @@ function(twinpipe_compile_per_isa target name)
     target_link_libraries(${objects} PRIVATE twinpipe::shader)
     target_compile_definitions(${objects} PRIVATE
       $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS> TWINPIPE_ISA=${isa} EIGEN_DONT_VECTORIZE)
-    target_compile_options(${objects} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_OPTIONS> ${${isa}_flags} -fno-lto)
+    target_compile_options(${objects} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_OPTIONS> ${${isa}_flags} -fno-lto
+                           $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)  # objcopy cannot make "unique" symbols local.
+    twinpipe_code_options(${objects})
     set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
 
     set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
     add_custom_command(OUTPUT ${sealed}
       COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${sealed} $<TARGET_OBJECTS:${objects}>
-      # Weakening first lets the second step reach GCC's "unique" symbols.
-      COMMAND ${CMAKE_OBJCOPY} --weaken ${sealed}
       COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=twinpipe_export_* ${sealed}
       DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
       COMMAND_EXPAND_LISTS VERBATIM)

@@ -5,6 +5,12 @@ function(twinpipe_strict_warnings target)
     -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough $<$<BOOL:${TWINPIPE_WERROR}>:-Werror>)
 endfunction()
 
+# For all code that draws, whatever a surrounding project has set. With no build type it is still optimised.
+function(twinpipe_code_options target)
+  target_compile_options(${target} PRIVATE -fno-fast-math $<$<CONFIG:>:-O3>)
+  target_compile_definitions(${target} PRIVATE $<$<CONFIG:>:NDEBUG>)
+endfunction()
+
 # twinpipe_library(<name> [SOURCES ...] [PUBLIC <libraries>...] [PRIVATE <libraries>...])
 #
 # Makes the current folder the library twinpipe::<name>. Its headers are included as "twinpipe/<folder>/<file>", through
@@ -23,6 +29,7 @@ function(twinpipe_library name)
     add_library(${target} STATIC ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE ${arg_PRIVATE})
     twinpipe_strict_warnings(${target})
+    twinpipe_code_options(${target})
     set(scope PUBLIC)
   else()
     add_library(${target} INTERFACE)

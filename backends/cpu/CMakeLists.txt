@@ -1,10 +1,18 @@
 find_package(TBB REQUIRED)
 
 twinpipe_library(cpu
-  SOURCES arena.cpp batch.cpp cpu_device.cpp geometry.cpp instruction_sets.cpp tiered_program.cpp jit/code_cache.cpp jit/no_jit.cpp
+  SOURCES arena.cpp batch.cpp cpu_device.cpp geometry.cpp instruction_sets.cpp tiered_program.cpp jit/code_cache.cpp
   PUBLIC twinpipe::device
   PRIVATE twinpipe::host TBB::tbb fmt::fmt)
 
 twinpipe_compile_per_isa(twinpipe_cpu twinpipe_kernels
   SOURCES kernels/binning.cpp kernels/interpreter.cpp kernels/kernels.cpp kernels/output.cpp kernels/shading.cpp kernels/tile.cpp
           kernels/tile_memory.cpp kernels/vertices.cpp)
+
+if(TWINPIPE_JIT)
+  add_subdirectory(jit/llvm)
+  target_sources(twinpipe_cpu PRIVATE jit/machine_code.cpp)
+  target_link_libraries(twinpipe_cpu PRIVATE twinpipe_jit)
+else()
+  target_sources(twinpipe_cpu PRIVATE jit/no_jit.cpp)
+endif()

@@ -38,7 +38,8 @@ void Batch::add(const Clear& clear) {
 void Batch::add(const Draw& draw) {
   const std::size_t triangles = triangle_count(draw.state.topology, draw.count);
   for (std::size_t first = 0; first < triangles;) {
-    if (is_full()) flush();
+    if (is_full() || holds_.keeps_much_alive()) flush();
+    if (geometry_.keeps_much_alive()) release_buffers();
     use_target(draw.target);
     DrawJob& job = make_job(draw);
     const std::size_t piece =
@@ -98,7 +99,18 @@ void Batch::abandon_on_failure(Work work) {
 }
 
 void Batch::release_buffers() {
-  abandon_on_failure([&] { geometry_.run(TileGrid(size_)); });
+  abandon_on_failure([&] {
+    const TileGrid grid(size_);
+    geometry_.shade_vertices();
+    // Large triangles take memory for each tile that they touch, so they may have to be drawn in several rounds.
+    while (!geometry_.bin_triangles(grid)) {
+      render_tiles();
+      color_.clears.clear();
+      depth_.clears.clear();
+      geometry_.forget_bins();
+      workers_.reset();
+    }
+  });
 }
 
 void Batch::flush() {
@@ -112,6 +124,7 @@ void Batch::read(const ReadPixels& read) {
   TexelStore* texels = texels_of(read.texture);
   for (Attachment* attachment : {&color_, &depth_}) {
     if (attachment->texels == texels) {
+      release_buffers();
       attachment->read = &read;
       flush();
       return;

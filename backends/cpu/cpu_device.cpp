@@ -39,15 +39,11 @@ class CpuBackend final : public Backend {
   void execute(const UpdateBuffer& update) override {
     auto& buffer = update.buffer.as<CpuBuffer>();
     if (is_in_use(buffer.store)) {
-      // Waiting draws keep a version that is replaced whole, until such versions add up. Otherwise they go first.
-      constexpr std::size_t most_retired_bytes = std::size_t{32} << 20;
-      retired_bytes_ += buffer.desc.size;
-      if (update.bytes.size() == buffer.desc.size && retired_bytes_ <= most_retired_bytes) {
+      // Waiting draws keep the version that is replaced whole. Before a part changes, they go first.
+      if (update.bytes.size() == buffer.desc.size)
         buffer.store = std::make_shared<BufferStore>(buffer.desc);
-      } else {
+      else
         batch_.release_buffers();
-        retired_bytes_ = 0;
-      }
     }
     buffer.store->update(update);
     buffer.store->index_ranges.clear();
@@ -70,7 +66,6 @@ class CpuBackend final : public Backend {
   Isa isa_;
   GlslExecutor executor_;
   Batch batch_;
-  std::size_t retired_bytes_ = 0;
 };
 
 }  // namespace

@@ -11,21 +11,21 @@ namespace {
 /// Work cut into tasks of about one size: a long draw is split, and short ones share a task.
 class TaskList {
  public:
-  TaskList(std::span<const DrawJob* const> draws, std::uint32_t DrawJob::* items, std::size_t threads) {
+  TaskList(std::span<const Slice> work, std::size_t threads) {
     constexpr std::size_t cost_of_a_slice = 16, tasks_per_thread = 4, smallest = 1024, largest = 8192;
     std::size_t total = 0;
-    for (const DrawJob* draw : draws) total += draw->*items + cost_of_a_slice;
+    for (const Slice& slice : work) total += slice.end - slice.begin + cost_of_a_slice;
     const auto size = static_cast<std::uint32_t>(
         std::clamp(round_up(total / threads / tasks_per_thread, batch_capacity), smallest, largest));
 
     std::size_t filled = size;
-    for (const DrawJob* draw : draws) {
-      for (std::uint32_t begin = 0; begin < draw->*items; begin += size) {
+    for (const Slice& slice : work) {
+      for (std::uint32_t begin = slice.begin; begin < slice.end; begin += size) {
         if (filled >= size) {
           starts_.push_back(slices_.size());
           filled = 0;
         }
-        slices_.push_back({draw, begin, std::min(begin + size, draw->*items)});
+        slices_.push_back({slice.draw, begin, std::min(begin + size, slice.end)});
         filled += slices_.back().end - begin + cost_of_a_slice;
       }
     }
@@ -83,29 +83,45 @@ void Geometry::add(DrawJob& job, const Draw& draw, Arena& arena) {
   job.record_count = job.shades_corners ? corners : highest - lowest + 1;
   job.records = arena.allocate<float>(round_up(job.record_count, widest_register) * job.record_floats(), 64);
 
-  queued_.push_back(&job);
+  queued_records_.push_back({&job, 0, job.record_count});
+  queued_triangles_.push_back({&job, 0, job.triangle_count});
   triangle_count_ += job.triangle_count;
 }
 
-void Geometry::run(const TileGrid& grid) {
-  if (queued_.empty()) return;
-  const Kernels& kernels = workers_.kernels();
-
-  const TaskList vertices(queued_, &DrawJob::record_count, workers_.count());
-  workers_.run(vertices.size(), [&](std::size_t task, Worker& worker) {
-    for (const Slice& slice : vertices[task]) kernels.shade_vertices(slice, worker);
+void Geometry::shade_vertices() {
+  const TaskList tasks(queued_records_, workers_.count());
+  workers_.run(tasks.size(), [&](std::size_t task, Worker& worker) {
+    for (const Slice& slice : tasks[task]) workers_.kernels().shade_vertices(slice, worker);
   });
+  queued_records_.clear();
+}
 
+bool Geometry::bin_triangles(const TileGrid& grid) {
+  constexpr std::size_t most_bytes = std::size_t{64} << 20;
   // Each task bins for itself, so the order of drawing needs no lock: it is the order of the tasks.
-  const TaskList triangles(queued_, &DrawJob::triangle_count, workers_.count());
-  const std::size_t earlier = bins_by_task_.size();
-  bins_by_task_.resize(earlier + triangles.size());
-  workers_.run(triangles.size(), [&](std::size_t task, Worker& worker) {
-    bins_by_task_[earlier + task] = kernels.bin_triangles(triangles[task], grid, worker);
+  const TaskList tasks(queued_triangles_, workers_.count());
+  std::vector<Binned> results(tasks.size());
+  std::atomic<std::size_t> bytes = 0;
+  workers_.run(tasks.size(), [&](std::size_t task, Worker& worker) {
+    if (task > 0 && bytes > most_bytes) {
+      results[task].rest = tasks[task].front();
+      return;
+    }
+    const std::size_t before = worker.arena.bytes_in_use();
+    results[task] = workers_.kernels().bin_triangles(tasks[task], grid, worker);
+    bytes += results[task].rest ? most_bytes + 1 : worker.arena.bytes_in_use() - before;
   });
 
-  queued_.clear();
+  for (const auto& [bins, rest] : results) {
+    bins_by_task_.push_back(bins);
+    if (!rest) continue;
+    queued_triangles_.erase(queued_triangles_.begin(), std::ranges::find(queued_triangles_, rest->draw, &Slice::draw));
+    queued_triangles_.front().begin = rest->begin;
+    return false;
+  }
+  queued_triangles_.clear();
   buffers_.release();
+  return true;
 }
 
 void Geometry::sort_bins(const TileGrid& grid) {
@@ -120,8 +136,9 @@ void Geometry::sort_bins(const TileGrid& grid) {
 
 void Geometry::reset() {
   buffers_.release();
-  queued_.clear();
-  bins_by_task_.clear();
+  queued_records_.clear();
+  queued_triangles_.clear();
+  forget_bins();
   triangle_count_ = 0;
 }
 

@@ -14,9 +14,14 @@ class Geometry {
   /// set here, from the draw.
   void add(DrawJob& job, const Draw& draw, Arena& arena);
 
-  /// Shades and bins what is queued, after which it needs its buffers no more.
-  void run(const TileGrid& grid);
+  /// Of the queued jobs, which then need their vertex buffers no more.
+  void shade_vertices();
+  /// Returns true once the queue is empty, and lets go of the buffers. If the bins grow too large before that, it
+  /// returns false, and goes on from there when they have been drawn and forgotten.
+  bool bin_triangles(const TileGrid& grid);
+  void forget_bins() { bins_by_task_.clear(); }
 
+  bool keeps_much_alive() { return buffers_.keeps_much_alive(); }
   std::size_t triangle_count() const { return triangle_count_; }
 
   /// Sorts the bins of all that has run by tile. Until then, `bins_of` must not be called.
@@ -32,7 +37,7 @@ class Geometry {
 
   Workers& workers_;
   Holds buffers_;
-  std::vector<const DrawJob*> queued_;
+  std::vector<Slice> queued_records_, queued_triangles_;
   std::size_t triangle_count_ = 0;
   std::vector<std::span<const Bin>> bins_by_task_;
   std::vector<Bin> sorted_bins_;

@@ -88,6 +88,11 @@ struct Bin {
   std::uint32_t tile;
 };
 
+struct Binned {
+  std::span<const Bin> bins{};
+  std::optional<Slice> rest{};  ///< Where the task stopped, if its bins grew too large.
+};
+
 struct TileGrid {
   int columns = 0, rows = 0;
 
@@ -134,7 +139,7 @@ struct Kernels {
   int register_width;
   std::size_t scratch_bytes;
   void (*shade_vertices)(const Slice& records, Worker&);
-  std::span<const Bin> (*bin_triangles)(std::span<const Slice> triangles, const TileGrid&, Worker&);
+  Binned (*bin_triangles)(std::span<const Slice> triangles, const TileGrid&, Worker&);
   void (*render_tile)(const TileJob&, Worker&);
   void (*sample)(const TextureUnit&, TextureLookup&);
   ir::Entry interpret;  ///< For a multiple of `register_width` invocations.

@@ -28,14 +28,36 @@ class Holds {
  public:
   template <class Store>
   Store& hold(const std::shared_ptr<Store>& store) {
-    if (!is_in_use(store)) stores_.push_back(store);
+    if (!is_in_use(store)) {
+      held_.push_back({store, store->size_in_bytes()});
+      unchecked_bytes_ += held_.back().bytes;
+    }
     return *store;
   }
 
-  void release() { stores_.clear(); }
+  /// Whether much memory is kept by nothing but this, because its resources were dropped or replaced.
+  bool keeps_much_alive() {
+    constexpr std::size_t much = std::size_t{16} << 20;
+    if (unchecked_bytes_ < much) return false;
+    unchecked_bytes_ = 0;
+    std::size_t orphaned = 0;
+    for (const Held& held : held_) orphaned += is_in_use(held.store) ? 0 : held.bytes;
+    return orphaned >= much;
+  }
+
+  void release() {
+    held_.clear();
+    unchecked_bytes_ = 0;
+  }
 
  private:
-  std::vector<std::shared_ptr<void>> stores_;
+  struct Held {
+    std::shared_ptr<void> store;
+    std::size_t bytes;
+  };
+
+  std::vector<Held> held_;
+  std::size_t unchecked_bytes_ = 0;
 };
 
 }  // namespace twinpipe::cpu

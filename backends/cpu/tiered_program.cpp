@@ -64,7 +64,7 @@ void TieredShader::promote(Duration spent) {
       find_machine_code(function_, target_, spent >= worth_compiling ? IfNotCached::compile : IfNotCached::give_up);
   if (machine_code_)
     compiled_ = machine_code_->entry();
-  else
+  else if (spent < worth_compiling)
     next_promotion_ = worth_compiling;
 }
 

@@ -18,6 +18,8 @@ class HostMemory {
 
   std::span<std::byte> bytes() const { return bytes_; }
 
+  std::size_t size_in_bytes() const { return bytes_.size(); }
+
   template <class T>
   T* as() const {
     return reinterpret_cast<T*>(bytes_.data());

@@ -13,6 +13,11 @@ struct ProgramStore {
 
   static ProgramStore& of(const ShaderInputs& inputs) { return *static_cast<ProgramStore*>(inputs.program); }
 
+  /// Roughly.
+  std::size_t size_in_bytes() const {
+    return sizeof(*this) + (glsl ? (glsl->vertex.code.size() + glsl->fragment.code.size()) * 64 : 0);
+  }
+
   /// Throws UnsupportedError if a function is missing.
   void use(const ShaderCode& chosen);
 

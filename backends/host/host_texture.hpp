@@ -11,6 +11,7 @@ class TexelStore {
  public:
   explicit TexelStore(const TextureDesc& desc);
 
+  std::size_t size_in_bytes() const { return memory_.size_in_bytes(); }
   Format format() const { return format_; }
   const TextureLayout& layout() const { return layout_; }
 

@@ -7,6 +7,10 @@
 #include <cstring>
 #include <utility>
 
+#if __FINITE_MATH_ONLY__
+#error "Twinpipe's formulas count on IEEE 754 arithmetic: compile the files that include its shaders without fast math"
+#endif
+
 /// The definition of each primitive, for a register of any width: a plain number, or one of the compiler's vector
 /// types, whose operators mean what C++ means for each element. This is all that a new processor needs.
 /// registers_x86.hpp and registers_neon.hpp overload some of them with single instructions that give the same bits.

@@ -3,20 +3,8 @@
 #include "twinpipe/pipeline/shader/compiled_shaders.hpp"
 #include "twinpipe/pipeline/shader/shader_code.hpp"
 
-/// All that a C++ shader needs. A shader is a struct with:
-///
-///   struct Uniforms                         floats, ints, bools, float vectors and matrices, std::arrays of those,
-///   Sampler2Ds template <Lane F> struct Attributes     F, Vec2<F>, Vec3<F>, Vec4<F> template <Lane F> struct Varyings
-///   the same template <Lane F> static VertexOut<F, Varyings> vertex(const Uniforms&, const Attributes<F>&) template
-///   <Lane F> static FragmentOut<F> fragment(const Uniforms&, const Varyings<F>&)
-///
-/// and, if it likes:
-///
-///   static constexpr std::string_view name          for messages
-///   static GlslSource glsl()                        its twin, which the gl backend needs
-///   static constexpr bool uses_derivatives = false  without dfdx, dfdy or texture, small triangles are shaded faster
-///
-/// docs/shaders.md has an example.
+/// All that a C++ shader needs. A shader is a struct with `Uniforms`, `Attributes<F>` and `Varyings<F>`, and the
+/// function templates `vertex` and `fragment`: see docs/cpp-shaders.md.
 namespace twinpipe {
 
 template <class Shader>

@@ -8,8 +8,27 @@
 /// Walks the structs of a C++ shader.
 namespace twinpipe {
 
+template <std::size_t>
+struct Anything {
+  template <class T>
+  operator T() const;
+};
+
+/// Whether every member of an aggregate is in its TWINPIPE_MEMBERS: if so, it takes no more initialisers than that.
+template <class Struct>
+constexpr bool lists_every_member() {
+  if constexpr (std::is_empty_v<Struct>) {
+    return true;
+  } else {
+    return []<std::size_t... i>(std::index_sequence<i...>) {
+      return !requires { Struct{Anything<i>()...}; };
+    }(std::make_index_sequence<std::tuple_size_v<decltype(std::declval<Struct>().members())> + 1>{});
+  }
+}
+
 template <class Struct, class Visitor>
 void for_each_member(Struct& object, Visitor visit) {
+  static_assert(lists_every_member<Struct>(), "a member is missing from TWINPIPE_MEMBERS");
   if constexpr (!std::is_empty_v<Struct>) std::apply([&](auto&... member) { (visit(member), ...); }, object.members());
 }
 

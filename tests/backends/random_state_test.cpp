@@ -182,6 +182,31 @@ TEST(Crowds, MoreDrawsThanATileKeepsTrackOf) {
     EXPECT_TRUE(is_identical(expected, draw_crowd(device, Topology::triangles, 30'000, 2))) << label(device);
 }
 
+TEST(Crowds, MoreTilesTouchedThanOneRoundOfBinningHolds) {
+  // Each sliver touches some 130 tiles. The picture must not depend on where the rounds end.
+  Random random(8);
+  std::vector<Vertex> slivers;
+  for (int i = 0; i < 6000; ++i) {
+    const Vec4f color{random.real(0, 1), random.real(0, 1), random.real(0, 1), 0.5F};
+    const float y = random.real(-1, 0);
+    slivers.insert(slivers.end(), {{{-1, y, 0, 1}, color}, {{1, y + 1, 0, 1}, color}, {{1, y + 1.005F, 0, 1}, color}});
+  }
+  const auto draw = [&](std::size_t vertices_a_flush) {
+    Device device = cpu_device();
+    const Buffer buffer = device.make_buffer(slivers);
+    const Pipeline pipeline = device.make_pipeline<ClipSpace>({.blend = alpha_blending});
+    const Target target = device.make_target({.size = {8192, 256}});
+    device.render({.target = target, .clear_color = Color{0, 0, 1, 1}}, [&](Pass& pass) {
+      for (std::size_t first = 0; first < slivers.size(); first += vertices_a_flush) {
+        if (first > 0) device.finish();
+        pass.draw(pipeline, {.vertices = buffer, .first = first, .count = vertices_a_flush});
+      }
+    });
+    return read_frame(device, target);
+  };
+  EXPECT_TRUE(is_identical(draw(900), draw(slivers.size())));
+}
+
 TEST(Crowds, ADrawLongerThanABatch) {
   Device reference = reference_device(), cpu = cpu_device();
   constexpr std::size_t triangles = 1'200'001;

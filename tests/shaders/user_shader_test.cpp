@@ -84,6 +84,18 @@ TEST(UserShader, IsDescribedByItsStructs) {
   EXPECT_FALSE(interface.may_discard);
 }
 
+struct Forgetful {
+  tp::Mat4f listed;
+  std::array<float, 2> also_listed;
+  tp::Vec3f forgotten;
+  TWINPIPE_MEMBERS(listed, also_listed)
+};
+
+TEST(UserShader, AMemberThatIsNotListedIsNoticed) {
+  EXPECT_FALSE(tp::lists_every_member<Forgetful>());
+  EXPECT_TRUE(tp::lists_every_member<Countdown::Uniforms>());
+}
+
 TEST(UserShader, HasCodeForEachInstructionSetOnceListed) {
   const auto has_code = [](const tp::ProgramDesc& program, tp::Isa isa) {
     return program.simd[static_cast<std::size_t>(isa)].fragment != nullptr;

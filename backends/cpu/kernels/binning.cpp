@@ -12,6 +12,17 @@ auto pack_tile_range(const PixelBox<Integer>& box) {
   return tile(box.x) | tile(box.y) << 8U | tile(box.end_x - 1) << 16U | tile(box.end_y - 1) << 24U;
 }
 
+PixelBox<int> tiles_in(std::uint32_t range) {
+  const auto [x, y, last_x, last_y] = std::bit_cast<std::array<std::uint8_t, 4>>(range);
+  return {x, y, last_x + 1, last_y + 1};
+}
+
+/// Whether a triangle with this bounding box may miss enough of its tiles to be worth testing each.
+bool is_large(const PixelBox<int>& tiles) {
+  const int columns = tiles.end_x - tiles.x, rows = tiles.end_y - tiles.y;
+  return columns > 1 && rows > 1 && columns + rows > 4;
+}
+
 template <Lane Real>
 Mask<Real> may_cover_a_pixel(const Projected<Real>& triangle, const DrawJob& draw) {
   return survives_culling(triangle.area, draw.state) && triangle.box.x < triangle.box.end_x &&
@@ -27,7 +38,8 @@ class Binner {
  public:
   Binner(const TileGrid& grid, Worker& worker) : grid_(grid), worker_(worker) { worker.runs.clear(); }
 
-  [[gnu::flatten]] void add_slice(const Slice& slice) {
+  /// Returns the triangle that it stopped before.
+  [[gnu::flatten]] std::uint32_t add_slice(const Slice& slice) {
     end_run();
     draw_ = slice.draw;
     constexpr std::uint32_t step = 128;
@@ -35,9 +47,16 @@ class Binner {
     for (std::uint32_t first = slice.begin; first < slice.end; first += step) {
       const std::uint32_t count = min(step, slice.end - first);
       list_record_offsets(first, count, offsets.data());
-      for (std::uint32_t i = 0; i < count; i += F::size) add_register(&offsets[std::size_t{3} * i], count - i);
+      for (std::uint32_t i = 0; i < count; i += F::size) {
+        add_register(&offsets[std::size_t{3} * i], count - i);
+        if (is_large(tiles_in(run_range_))) end_run();
+        if (is_full()) return min(first + i + F::size, slice.end);
+      }
     }
+    return slice.end;
   }
+
+  bool is_full() const { return worker_.runs.size() > most_runs; }
 
   /// Sorts the runs by tile, keeping their order, in time that does not depend on the number of tiles.
   std::span<const Bin> finish() {
@@ -138,15 +157,14 @@ class Binner {
   /// Hands the triangles since the last call, which all have one range of tiles, to those tiles.
   [[gnu::noinline]] void end_run() {
     const std::span<const Corners> triangles(std::exchange(run_start_, free_), free_);
-    const auto range = std::bit_cast<std::array<std::uint8_t, 4>>(std::exchange(run_range_, no_range));
-    const int x = range[0], y = range[1], last_x = range[2], last_y = range[3];
+    const PixelBox<int> tiles = tiles_in(std::exchange(run_range_, no_range));
     if (triangles.empty()) return;
-    if (last_x > x && last_y > y && (last_x - x) + (last_y - y) > 2) {
-      for (const Corners& triangle : triangles) add_large(triangle, {x, y, last_x + 1, last_y + 1});
+    if (is_large(tiles)) {
+      for (const Corners& triangle : triangles) add_large(triangle, tiles);
       return;
     }
-    for (int row = y; row <= last_y; ++row) {
-      for (int column = x; column <= last_x; ++column) add_run(triangles, column, row);
+    for (int row = tiles.y; row < tiles.end_y; ++row) {
+      for (int column = tiles.x; column < tiles.end_x; ++column) add_run(triangles, column, row);
     }
   }
 
@@ -171,6 +189,7 @@ class Binner {
                             static_cast<std::uint32_t>(row * grid_.columns + column)});
   }
 
+  static constexpr std::size_t most_runs = std::size_t{1} << 18;
   static constexpr std::uint32_t no_range = 0xFFFF;  ///< It ends before it starts.
 
   const TileGrid& grid_;
@@ -183,10 +202,13 @@ class Binner {
 
 }  // namespace
 
-std::span<const Bin> bin_triangles(std::span<const Slice> triangles, const TileGrid& grid, Worker& worker) {
+Binned bin_triangles(std::span<const Slice> triangles, const TileGrid& grid, Worker& worker) {
   Binner binner(grid, worker);
-  for (const Slice& slice : triangles) binner.add_slice(slice);
-  return binner.finish();
+  for (const Slice& slice : triangles) {
+    const std::uint32_t stop = binner.add_slice(slice);
+    if (binner.is_full()) return {binner.finish(), Slice{slice.draw, stop, slice.end}};
+  }
+  return {binner.finish()};
 }
 
 }  // namespace twinpipe::cpu

@@ -14,7 +14,7 @@ inline constexpr int shader_step = invocations_per_step(F::width);
 
 /// See Kernels.
 void shade_vertices(const Slice& records, Worker& worker);
-std::span<const Bin> bin_triangles(std::span<const Slice> triangles, const TileGrid& grid, Worker& worker);
+Binned bin_triangles(std::span<const Slice> triangles, const TileGrid& grid, Worker& worker);
 void render_tile(const TileJob& job, Worker& worker);
 bool interpret(const ir::Function& function, const ShaderInputs& inputs, void* batch, int count, void* scratch);
 
