@@ -19,6 +19,10 @@ constexpr int desktop_version = 110, es_version = 100;
 /// ftransform() crashes the converter. As a macro it is refused like the other fixed-function names.
 constexpr const char* usual_preamble = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
 
+/// GLSL 1.10 gives vertex shaders texture2DLod and its kind, but glslang asks for the fragment stage's extension.
+constexpr const char* vertex_lod_preamble =
+    "#if defined GL_VERTEX_SHADER && !defined GL_ES\n#extension GL_ARB_shader_texture_lod : enable\n#endif\n";
+
 /// The converter does not know the noise functions, which GLSL 4.40 and later define to be 0. Shaders often have
 /// functions of their own by these names, so these macros come in only once it has complained.
 constexpr const char* noise_preamble =
@@ -73,7 +77,7 @@ std::vector<Complaint> complaints_in(const char* log) {
 class Attempt {
  public:
   Attempt(const PerStage<ShaderText>& shaders, int default_version, const char* more_preamble = "")
-      : shaders_(shaders), preamble_(std::string(usual_preamble) + more_preamble) {
+      : shaders_(shaders), preamble_(std::string(usual_preamble) + vertex_lod_preamble + more_preamble) {
     for (const Stage stage : all_stages) {
       if (!parse(stage, default_version)) return;
     }
