@@ -73,6 +73,13 @@ std::vector<Complaint> complaints_in(const char* log) {
   return complaints;
 }
 
+/// The name with which a complaint's details end, as in `fragment stage: " vec4 tint"`. Empty if it has no details.
+std::string subject_of(const std::string& complaint) {
+  if (complaint.find('\n') == std::string::npos) return {};
+  const std::string last_word = complaint.substr(complaint.find_last_of(' ') + 1);
+  return last_word.substr(0, last_word.find_first_of("\"[("));
+}
+
 /// One try at the whole program.
 class Attempt {
  public:
@@ -125,8 +132,14 @@ class Attempt {
     std::string log = program_.getInfoLog();
     log.erase(log.find_last_not_of("\n ") + 1);
     const Stage stage = log.find("Linking vertex stage:") != std::string::npos ? Stage::vertex : Stage::fragment;
-    const std::size_t start = std::min(log.find("ERROR: "), log.size());
-    add_error(shaders_[stage].describe(0, "link error: " + log.substr(std::min(start + 7, log.size()))));
+    // What is left of the first "ERROR: Linking ... stages: Types must match".
+    if (const std::size_t start = log.find("ERROR: "); start != std::string::npos) log.erase(0, start + 7);
+    if (log.starts_with("Linking ")) log.erase(0, log.find(": ") + 2);
+    log = log.substr(0, log.find("\nERROR: "));
+    constexpr std::string_view unnamed = "unknown stage stage";
+    if (const std::size_t at = log.find(unnamed); at != std::string::npos)
+      log.replace(at, unnamed.size(), "vertex stage");
+    add_error(shaders_[stage].describe(shaders_[stage].line_of(subject_of(log)), "link error: " + log));
   }
 
   void convert(Stage stage) {
