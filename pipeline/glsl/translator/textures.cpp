@@ -23,6 +23,9 @@ struct Lookup {
 
 std::optional<Components> Translator::look_up_texture(const Instruction& instruction) {
   const spv::Op op = instruction.op;
+  if (op == spv::OpImageGather) refuse_feature("textureGather");
+  if (op == spv::OpImageQueryLod) refuse_feature("textureQueryLod");
+  if (op == spv::OpImageQueryLevels) refuse_feature("textureQueryLevels");
   const bool is_projective = op == spv::OpImageSampleProjImplicitLod || op == spv::OpImageSampleProjExplicitLod;
   const bool is_size = op == spv::OpImageQuerySizeLod, takes_integers = is_size || op == spv::OpImageFetch;
   if (!is_projective && !takes_integers && op != spv::OpImageSampleImplicitLod && op != spv::OpImageSampleExplicitLod)
