@@ -8,12 +8,14 @@ function(twinpipe_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   twinpipe_strict_warnings(${name}_test)
+  # Machine code that the tests compile stays out of the user's own cache.
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 300)
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
 add_subdirectory(support)
 add_subdirectory(pipeline)
 add_subdirectory(backends)
+add_subdirectory(glsl)
 add_subdirectory(shaders)
 add_subdirectory(tools)
