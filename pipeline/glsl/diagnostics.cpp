@@ -38,15 +38,22 @@ void ShaderText::refuse(int line, std::string_view message) const { throw Shader
 
 std::size_t ShaderText::position_of(std::string_view word) const {
   const std::string_view all = text;
+  std::size_t first_in_braces = std::string::npos;
+  int depth = 0;
   for (std::size_t at = 0; at < all.size();) {
     const std::string_view rest = all.substr(at);
     auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_part_of_name) - rest.begin());
-    if (length > 0 && rest.substr(0, length) == word) return at;
+    if (length > 0 && rest.substr(0, length) == word) {
+      if (depth == 0) return at;
+      first_in_braces = std::min(first_in_braces, at);
+    }
+    if (rest.starts_with('{')) ++depth;
+    if (rest.starts_with('}')) --depth;
     if (rest.starts_with("//")) length = rest.find('\n');
     if (rest.starts_with("/*")) length = rest.find("*/", 2);
     at += std::clamp<std::size_t>(length, 1, rest.size());
   }
-  return std::string::npos;
+  return first_in_braces;
 }
 
 int ShaderText::line_of(std::string_view word) const {

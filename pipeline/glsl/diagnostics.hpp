@@ -16,7 +16,8 @@ struct ShaderText {
   /// Throws that as a ShaderError.
   [[noreturn]] void refuse(int line, std::string_view message) const;
 
-  /// Where the word first stands outside a comment, or npos. SPIR-V keeps no place for a declaration.
+  /// Where the word first stands outside comments and braces or, failing that, outside comments; or npos. SPIR-V keeps
+  /// no place for a declaration.
   std::size_t position_of(std::string_view word) const;
   /// The same as a line, or 0.
   int line_of(std::string_view word) const;

@@ -248,6 +248,10 @@ ShaderText cleaned(std::string_view text, const SourceOrigin& origin) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   ShaderText shader{std::string(text), origin};
+  // GLSL also ends a line at a lone carriage return.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && !text.substr(i).starts_with("\r\n")) shader.text[i] = '\n';
+  }
   if (text.size() > limits::max_glsl_bytes)
     shader.refuse(0, fmt::format("the text is longer than {} bytes", limits::max_glsl_bytes));
   if (text.find('\0') != std::string_view::npos)

@@ -63,15 +63,39 @@ LevelChoice<F> choose_levels(const TextureUnit& unit, const TextureLookup& looku
 template <Lane F>
 class Footprints {
  public:
-  void locate(const TextureUnit& unit, const Vec2<F>& wrapped, const Uint<F>& level, const Uint<F>& fractions) {
+  /// `level` is lanes, or one number for all.
+  template <class Level>
+  void locate(const TextureUnit& unit, const Vec2<F>& wrapped, const Level& level, const Uint<F>& fractions) {
     const TextureLayout& layout = *unit.layout;
-    const auto i =
-        select_texels(wrapped.x(), as_float(look_up(layout.scaled_width, level)), fractions, unit.sampler.wrap_s);
-    const auto j =
-        select_texels(wrapped.y(), as_float(look_up(layout.scaled_height, level)), fractions, unit.sampler.wrap_t);
-    store(offset_.data(), look_up(layout.border_corner, level) + j.from_border * layout.pitch + i.from_border);
+    const auto of_level = [&](const TextureLayout::LevelTable& table) -> Uint<F> {
+      if constexpr (is_lanes<Level>)
+        return look_up(table, level);
+      else
+        return table[level];
+    };
+    const auto i = select_texels(wrapped.x(), as_float(of_level(layout.scaled_width)), fractions, unit.sampler.wrap_s);
+    const auto j = select_texels(wrapped.y(), as_float(of_level(layout.scaled_height)), fractions, unit.sampler.wrap_t);
+    store(offset_.data(), of_level(layout.border_corner) + j.from_border * layout.pitch + i.from_border);
     store(alpha_.data(), i.weight);
     store(beta_.data(), j.weight);
+  }
+
+  /// Whether each quad's footprints are one texel apart, as when a texture is laid over the screen pixel for pixel.
+  bool are_adjacent(std::size_t pitch) const {
+    const auto offsets = load<Uint<F>>(offset_.data()), lane = lane_numbers<Uint<F>>();
+    return all(offsets == shuffle_quads<0, 0, 0, 0>(offsets) + (lane & 1) + select((lane & 2) != 0, Uint<F>(pitch), 0));
+  }
+
+  /// The same as `filter`, for adjacent footprints: a quad's sixteen texels lie in three short rows.
+  template <class U>
+  FineColor<U> filter_adjacent(const std::uint32_t* texels, std::size_t pitch, int lane) const {
+    const auto row = [&](int j) {
+      return load_quads<U>([&](int quad) { return texels + j * pitch + offset_[lane + 4 * quad]; });
+    };
+    const U below = row(0), middle = row(1), above = row(2);
+    return bilinear_rgba8(shuffle_quads<0, 1, 4, 5>(below, middle), shuffle_quads<1, 2, 5, 6>(below, middle),
+                          shuffle_quads<0, 1, 4, 5>(middle, above), shuffle_quads<1, 2, 5, 6>(middle, above),
+                          load<U>(&alpha_[lane]), load<U>(&beta_[lane]));
   }
 
   /// For the lanes of a U, from this one on.
@@ -85,6 +109,37 @@ class Footprints {
  private:
   alignas(64) std::array<std::uint32_t, F::size> offset_, alpha_, beta_;
 };
+
+/// Stores `color_at(lane)` for one register after the other.
+template <QuadLane F, class ColorAt>
+void store_colors(TextureLookup& lookup, int first_lane, ColorAt color_at) {
+#pragma GCC unroll 1
+  for (int lane = 0; lane < F::size; lane += F::width) {
+    const auto color = float_from_fine(color_at(lane));
+    unrolled<4>([&](int i) { store(&lookup.color[i][first_lane + lane], color[i]); });
+  }
+}
+
+/// For a sampler that uses no mipmaps, and a lookup with no offset.
+template <QuadLane F>
+[[gnu::noinline, gnu::flatten]] void sample_level_zero(const TextureUnit& unit, TextureLookup& lookup, int first_lane) {
+  const Vec2<F> wrapped{wrap_coordinate(load<F>(&lookup.s[first_lane]), unit.sampler.wrap_s),
+                        wrap_coordinate(load<F>(&lookup.t[first_lane]), unit.sampler.wrap_t)};
+  Footprints<F> footprints;
+  footprints.locate(unit, wrapped, 0, choose_levels<F>(unit, lookup, first_lane).fractions);
+
+  using U = PerQuad<Uint<F>>;
+  const std::uint32_t* texels = unit.texels;
+  const std::size_t pitch = unit.layout->pitch;
+  if constexpr (F::width > 1) {
+    if (footprints.are_adjacent(pitch)) {
+      store_colors<F>(lookup, first_lane,
+                      [&](int lane) { return footprints.template filter_adjacent<U>(texels, pitch, lane); });
+      return;
+    }
+  }
+  store_colors<F>(lookup, first_lane, [&](int lane) { return footprints.template filter<U>(texels, pitch, lane); });
+}
 
 template <QuadLane F, bool HasOffset>
 [[gnu::noinline, gnu::flatten]] void sample_lanes(const TextureUnit& unit, TextureLookup& lookup, int first_lane) {
@@ -111,14 +166,12 @@ template <QuadLane F, bool HasOffset>
   store(weights.data(), weight);
   const std::uint32_t* texels = unit.texels;
   const std::size_t pitch = unit.layout->pitch;
-#pragma GCC unroll 1
-  for (int lane = 0; lane < F::size; lane += U::size) {
-    FineColor<U> tau = first.template filter<U>(texels, pitch, lane);
+  store_colors<F>(lookup, first_lane, [&](int lane) {
+    const FineColor<U> tau1 = first.template filter<U>(texels, pitch, lane);
     // §8.14.3: τ = (1 - frac λ)·τ1 + frac λ·τ2.
-    if (reads_second) tau = mix_fine(tau, second.template filter<U>(texels, pitch, lane), load<U>(&weights[lane]));
-    const auto color = float_from_fine(tau);
-    unrolled<4>([&](int i) { store(&lookup.color[i][first_lane + lane], color[i]); });
-  }
+    return reads_second ? mix_fine(tau1, second.template filter<U>(texels, pitch, lane), load<U>(&weights[lane]))
+                        : tau1;
+  });
 }
 
 /// GL 4.6 §11.1.3.2 "Texel Fetches". A texel or a level that does not exist reads as zeros.
@@ -154,7 +207,8 @@ void sample_texture(const TextureUnit& unit, TextureLookup& lookup) {
   if (call.function == TextureFunction::fetch || call.function == TextureFunction::size) {
     for (int lane = 0; lane < lookup.count; lane += Width) fetch_lanes<PerQuad<F>>(unit, lookup, lane);
   } else {
-    const auto sample = call.offset_s != 0 || call.offset_t != 0 ? sample_lanes<F, true> : sample_lanes<F, false>;
+    auto sample = describe(unit.sampler.min_filter).between_levels ? sample_lanes<F, false> : sample_level_zero<F>;
+    if (call.offset_s != 0 || call.offset_t != 0) sample = sample_lanes<F, true>;
     for (int lane = 0; lane < lookup.count; lane += F::size) sample(unit, lookup, lane);
   }
 }

@@ -199,7 +199,7 @@ TEST_P(GlslOn, NewVersions) {
 TEST_P(GlslOn, TheOutputAtLocation0OrElseTheFirstIsDrawn) {
   for (const std::string outputs :
        {"out vec4 drawn; out vec4 other[2];", "/* out vec4 other; */ out vec4 drawn, other[2];",
-        "out vec4 other[2]; layout(location = 0) out vec4 drawn;",
+        "struct S { int other; }; out vec4 drawn, other[2];", "out vec4 other[2]; layout(location = 0) out vec4 drawn;",
         "layout(location = 1) out vec4 other[2]; layout(location = 0) out vec4 drawn;"}) {
     draw(pipeline_of(plain_vertex,
                      "#version 330\n" + outputs + "void main() { other[0] = other[1] = vec4(0.5); drawn = vec4(1); }"));
