@@ -98,9 +98,9 @@ class Module {
   /// A constant's single numbers. True is 1.
   void append_words(Id constant, std::vector<std::uint32_t>& words) const;
   /// Where a member or an element starts, in single numbers.
-  std::size_t offset_of(const Type& type, std::size_t index) const;
+  std::size_t offset_of(const Type& composite, std::size_t index) const;
   /// The kind of each of the type's single numbers.
-  void append_kinds(Id type, std::vector<ScalarKind>& kinds) const;
+  void append_kinds(Id id, std::vector<ScalarKind>& kinds) const;
 
  private:
   void read_declaration(const Instruction& instruction);

@@ -92,6 +92,7 @@ struct Forgetful {
 };
 
 TEST(UserShader, AMemberThatIsNotListedIsNoticed) {
+  EXPECT_EQ(Forgetful::member_names, "listed, also_listed");
   EXPECT_FALSE(tp::lists_every_member<Forgetful>());
   EXPECT_TRUE(tp::lists_every_member<Countdown::Uniforms>());
 }

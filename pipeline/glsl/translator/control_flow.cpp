@@ -117,8 +117,8 @@ void Translator::run_instruction(const Instruction& instruction) {
   switch (instruction.op) {
     case spv::OpVariable:
     case spv::OpUndef: return;
-    case spv::OpAccessChain: return access(instruction);
-    case spv::OpStore: return store(pointers_[operands[0]], module_.pointee(operands[0]), value(operands[1]));
+    case spv::OpAccessChain: access(instruction); return;
+    case spv::OpStore: store(pointers_[operands[0]], module_.pointee(operands[0]), value(operands[1])); return;
     case spv::OpLoad: result = load(pointers_[operands[0]], instruction.type); break;
     case spv::OpPhi: result = load(pointers_[instruction.result], instruction.type); break;
     case spv::OpFunctionCall: result = call(module_.function(operands[0]), operands.subspan(1)); break;
@@ -139,18 +139,19 @@ void Translator::leave_block(Frame& frame, const Block& block) {
   const auto mask = Truth::of(path_.mask);
   line_ = last.line;
   switch (last.op) {
-    case spv::OpBranch: return send(frame, block.label, last.operands[0], mask.value);
+    case spv::OpBranch: send(frame, block.label, last.operands[0], mask.value); break;
     case spv::OpBranchConditional: {
       const auto condition = Truth::of(value(last.operands[0])[0]);
       send(frame, block.label, last.operands[1], (mask && condition).value);
-      return send(frame, block.label, last.operands[2], (mask && !condition).value);
+      send(frame, block.label, last.operands[2], (mask && !condition).value);
+      break;
     }
-    case spv::OpSwitch: return leave_by_switch(frame, block);
+    case spv::OpSwitch: leave_by_switch(frame, block); break;
     case spv::OpReturnValue: writable(frame.result) = value(last.operands[0]); [[fallthrough]];
-    case spv::OpReturn: return send(frame, block.label, 0, mask.value);
-    case spv::OpKill: return discard(frame, block);
-    case spv::OpUnreachable: return send(frame, block.label, block.enclosing_merge, mask.value);  // Helpers get here.
-    default: refuse_feature(spv::OpcodeString(last.op));
+    case spv::OpReturn: send(frame, block.label, 0, mask.value); break;
+    case spv::OpKill: discard(frame, block); break;
+    case spv::OpUnreachable: send(frame, block.label, block.enclosing_merge, mask.value);  // Helpers get here.
+    default: refuse_feature(spv::OpcodeString(last.op)); break;
   }
 }
 

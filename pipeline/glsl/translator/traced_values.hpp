@@ -48,7 +48,7 @@ Components components_of(const X& x) {
 template <int Smallest = 1, class Function>
 Components with_size(std::size_t size, Function function) {
   if constexpr (Smallest < 4) {
-    if (size > Smallest) return with_size<Smallest + 1>(size, function);
+    if (std::cmp_greater(size, Smallest)) return with_size<Smallest + 1>(size, function);
   }
   return components_of(function.template operator()<Smallest>());
 }

@@ -79,28 +79,34 @@ class CodeGenerator {
     const auto define = [&](auto make) { values_.define(value, make); };
     switch (instruction.op) {
       case Op::constant:
-        return define([&](int) { return instruction.is_truth ? b_.getInt1(immediate != 0) : b_.getInt32(immediate); });
+        define([&](int) { return instruction.is_truth ? b_.getInt1(immediate != 0) : b_.getInt32(immediate); });
+        break;
       case Op::shuffle:
-        return define([&](int part) { return shuffle(values_.get(a, part, values_.natural(a)), part, immediate); });
+        define([&](int part) { return shuffle(values_.get(a, part, values_.natural(a)), part, immediate); });
+        break;
       case Op::uniform:
         if (values_.is_loaded_where_used(value)) return;
-        return define([&](int part) { return read(word_at(uniforms_, values_.get(a, part, As::integer)), part); });
+        define([&](int part) { return read(word_at(uniforms_, values_.get(a, part, As::integer)), part); });
+        break;
       case Op::table:
-        return define([&](int part) { return read(word_at(table_, values_.get(a, part, As::integer)), part); });
+        define([&](int part) { return read(word_at(table_, values_.get(a, part, As::integer)), part); });
+        break;
       case Op::input:
-      case Op::reload: return define([&](int part) { return read(register_at(rows_, immediate, part), part); });
-      case Op::output: return write_row(rows_, immediate, a);
-      case Op::private_load: return define([&](int part) { return read(private_address(a, part), part); });
-      case Op::private_store: return store_private(instruction);
-      case Op::private_clear: return clear_private(function_.code[a].immediate, immediate);
-      case Op::argument: return write_row(lookup_, immediate, a);
-      case Op::lookup: return look_up(instruction);
+      case Op::reload: define([&](int part) { return read(register_at(rows_, immediate, part), part); }); break;
+      case Op::output: write_row(rows_, immediate, a); break;
+      case Op::private_load: define([&](int part) { return read(private_address(a, part), part); }); break;
+      case Op::private_store: store_private(instruction); break;
+      case Op::private_clear: clear_private(function_.code[a].immediate, immediate); break;
+      case Op::argument: write_row(lookup_, immediate, a); break;
+      case Op::lookup: look_up(instruction); break;
       default:
-        return define([&](int part) {
+        define([&](int part) {
           return read(
-              register_at(lookup_, offsetof(TextureLookup, color) / 4 + immediate * TextureLookup::capacity, part),
+              register_at(lookup_,
+                          offsetof(TextureLookup, color) / 4 + std::size_t{immediate} * TextureLookup::capacity, part),
               part);
         });
+        break;
     }
   }
 
@@ -119,7 +125,7 @@ class CodeGenerator {
   }
   llvm::Value* word_at(llvm::Value* base, llvm::Value* index) { return b_.CreateGEP(b_.getInt32Ty(), base, index); }
   llvm::Value* register_at(llvm::Value* base, std::size_t word, int part) {
-    return byte_at(base, 4 * (word + std::size_t{1} * part * target_.width));
+    return byte_at(base, 4 * (word + static_cast<std::size_t>(part) * target_.width));
   }
   llvm::Value* load_pointer(llvm::Value* base, std::size_t offset) {
     return b_.CreateLoad(b_.getPtrTy(), byte_at(base, offset));
@@ -212,15 +218,16 @@ class CodeGenerator {
 
   void steer(const ir::Instruction& instruction, ir::Value value) {
     switch (instruction.op) {
-      case Op::fail: return fail_if(instruction.operands[0], instruction.operands[1]);
+      case Op::fail: fail_if(instruction.operands[0], instruction.operands[1]); break;
       case Op::begin_if: {
         llvm::Value* is_empty = b_.CreateNot(values_.any(instruction.operands[0]));
         open_.push_back({b_.GetInsertBlock(), new_block()});
-        return branch_or_go_on(is_empty, open_.back().target);
+        branch_or_go_on(is_empty, open_.back().target);
+        break;
       }
-      case Op::end_if: return end_region(instruction.immediate);
-      case Op::begin_loop: return begin_loop(value);
-      case Op::end_loop: return end_loop(instruction);
+      case Op::end_if: end_region(instruction.immediate); break;
+      case Op::begin_loop: begin_loop(value); break;
+      case Op::end_loop: end_loop(instruction); break;
       default: return;
     }
   }
