@@ -150,8 +150,10 @@ void Translator::leave_block(Frame& frame, const Block& block) {
     case spv::OpReturnValue: writable(frame.result) = value(last.operands[0]); [[fallthrough]];
     case spv::OpReturn: send(frame, block.label, 0, mask.value); break;
     case spv::OpKill: discard(frame, block); break;
-    case spv::OpUnreachable: send(frame, block.label, block.enclosing_merge, mask.value);  // Helpers get here.
-    default: refuse_feature(spv::OpcodeString(last.op)); break;
+    case spv::OpUnreachable:  // Helpers get here.
+      send(frame, block.label, block.enclosing_merge, mask.value);
+      break;
+    default: refuse_feature(spv::OpcodeString(last.op));
   }
 }
 
