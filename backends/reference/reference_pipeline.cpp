@@ -186,6 +186,7 @@ class DrawRun {
     for (std::size_t i = 0; i < varying_count_; ++i) batch.varyings[i][lane] = varyings[i];
     const Vec4f frag_coord = fragment_coordinate(center, depth, barycentric, inverse_w);
     for (int i = 0; i < 4; ++i) batch.frag_coord[i][lane] = frag_coord[i];
+    batch.is_outside[lane] = is_clearly_outside(planes, offset) ? 1 : 0;
     batch.front_facing[lane] = triangle.front_facing ? 1 : 0;
   }
 

@@ -126,13 +126,22 @@ void Device::submit(const Draw& draw) {
       repaired[unit] = {black_, nearest_sampler};
     }
   }
-  if (repaired.empty()) {
+  const std::optional<std::size_t> depth_range_offset = draw.program.desc().interface.depth_range_offset;
+  if (repaired.empty() && !depth_range_offset) {
     backend_->execute(draw);
-  } else {
-    Draw with_black = draw;
-    with_black.textures = repaired;
-    backend_->execute(with_black);
+    return;
   }
+
+  Draw completed = draw;
+  if (!repaired.empty()) completed.textures = repaired;
+  std::vector<std::byte> uniforms(draw.uniforms.begin(), draw.uniforms.end());
+  if (depth_range_offset) {
+    const auto [near_depth, far_depth] = draw.state.depth.range;
+    const std::array range{near_depth, far_depth, far_depth - near_depth};
+    std::ranges::copy(std::as_bytes(std::span(range)), &uniforms[*depth_range_offset]);
+    completed.uniforms = uniforms;
+  }
+  backend_->execute(completed);
 }
 
 void Device::submit(const UpdateBuffer& update) {

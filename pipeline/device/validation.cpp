@@ -202,6 +202,10 @@ void validate(const ProgramDesc& desc) {
                 limits::max_varying_components);
   check_between(mistake, program.dot("samplers"), interface.samplers.size(), 0, limits::max_samplers);
   check_between(mistake, program.dot("uniform_bytes"), interface.default_uniforms.size(), 0, limits::max_uniform_bytes);
+  if (interface.depth_range_offset) {
+    check_span(program.dot("depth_range_offset"), *interface.depth_range_offset, 3 * sizeof(float),
+               interface.default_uniforms.size(), "uniform bytes");
+  }
   for (const UniformInfo& uniform : interface.uniforms) validate(uniform, interface.default_uniforms.size());
 }
 

@@ -1,9 +1,10 @@
-find_package(Threads REQUIRED)  # glslang's package needs it, and does not look for it.
+find_package(Threads REQUIRED)  # First, as glslang's package needs it and does not look for it.
 find_package(glslang CONFIG REQUIRED)
 
 twinpipe_library(glsl
-  SOURCES glsl_program.cpp front_end.cpp diagnostics.cpp interface.cpp spirv_module.cpp
+  SOURCES glsl_program.cpp front_end.cpp diagnostics.cpp interface.cpp large_stack.cpp spirv_module.cpp
           translator/arithmetic.cpp translator/builtin_functions.cpp translator/control_flow.cpp translator/loops.cpp
           translator/textures.cpp translator/variables.cpp
   PUBLIC twinpipe::shader
-  PRIVATE twinpipe::ir fmt::fmt glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+  PRIVATE twinpipe::ir Threads::Threads fmt::fmt
+          glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

@@ -20,6 +20,9 @@ std::string ShaderText::describe(int line, std::string_view message) const {
   const int line_in_file = line + origin.first_line - 1;
   if (line < 1 || line_in_file < 1) return fmt::format("{}: {}", origin.file, message);
 
+  // After a #line directive, the number is not the place in the text.
+  if (text.find("#line") != std::string::npos) return fmt::format("{}:{}: {}", origin.file, line_in_file, message);
+
   std::istringstream lines(text);
   std::string shown;
   for (int number = 0; number < line && lines; ++number) {

@@ -8,6 +8,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include "twinpipe/pipeline/glsl/large_stack.hpp"
 #include "twinpipe/pipeline/state/errors.hpp"
 #include "twinpipe/pipeline/state/limits.hpp"
 
@@ -22,6 +23,10 @@ constexpr const char* usual_preamble = "#define ftransform() (gl_ModelViewProjec
 /// GLSL 1.10 gives vertex shaders texture2DLod and its kind, but glslang asks for the fragment stage's extension.
 constexpr const char* vertex_lod_preamble =
     "#if defined GL_VERTEX_SHADER && !defined GL_ES\n#extension GL_ARB_shader_texture_lod : enable\n#endif\n";
+
+/// WebGL 1 lets a global's initialiser read uniforms, as desktop GLSL does.
+constexpr const char* es_preamble =
+    "#ifdef GL_ES\n#extension GL_EXT_shader_non_constant_global_initializers : enable\n#endif\n";
 
 /// The converter does not know the noise functions, which GLSL 4.40 and later define to be 0. Shaders often have
 /// functions of their own by these names, so these macros come in only once it has complained.
@@ -84,7 +89,7 @@ std::string subject_of(const std::string& complaint) {
 class Attempt {
  public:
   Attempt(const PerStage<ShaderText>& shaders, int default_version, const char* more_preamble = "")
-      : shaders_(shaders), preamble_(std::string(usual_preamble) + vertex_lod_preamble + more_preamble) {
+      : shaders_(shaders), preamble_(std::string(es_preamble) + usual_preamble + vertex_lod_preamble + more_preamble) {
     for (const Stage stage : all_stages) {
       if (!parse(stage, default_version)) return;
     }
@@ -120,7 +125,9 @@ class Attempt {
     }
     constexpr std::size_t most_shown = 5;
     std::vector<Complaint> complaints = complaints_in(shader.getInfoLog());
-    complaints.resize(std::min(complaints.size(), most_shown));
+    // After a bad #version, the rest mislead.
+    const bool is_version = complaints.front().message.find("#version") != std::string::npos;
+    complaints.resize(is_version ? 1 : std::min(complaints.size(), most_shown));
     progress_.second = complaints.front().line;
     for (const Complaint& complaint : complaints)
       add_error(shaders_[stage].describe(complaint.line, complaint.message));
@@ -172,9 +179,7 @@ bool has_version(const ShaderText& shader) {
   return before != std::string::npos && shader.text[before] == '#';
 }
 
-}  // namespace
-
-PerStage<Spirv> compile_to_spirv(PerStage<ShaderText>& shaders) {
+PerStage<Spirv> compile_in_some_version(PerStage<ShaderText>& shaders) {
   [[maybe_unused]] static const bool is_initialized = glslang::InitializeProcess();
 
   Attempt first(shaders, desktop_version);
@@ -193,6 +198,19 @@ PerStage<Spirv> compile_to_spirv(PerStage<ShaderText>& shaders) {
   if (second.has_failed() && second.progress() <= std::pair(stages, line + 1)) return std::move(first).result();
   PerStage<Spirv> spirv = std::move(second).result();
   shaders = std::move(as_es);
+  return spirv;
+}
+
+}  // namespace
+
+PerStage<Spirv> compile_to_spirv(PerStage<ShaderText>& shaders) {
+  // glslang recurses once for each term of a long expression, with some 700 bytes of stack, and a term can be two
+  // characters.
+  constexpr std::size_t base_stack = std::size_t{16} << 20, stack_per_character = 1024;
+  std::size_t characters = 0;
+  for (const ShaderText& shader : shaders) characters = std::max(characters, shader.text.size());
+  PerStage<Spirv> spirv;
+  run_with_stack(base_stack + stack_per_character * characters, [&] { spirv = compile_in_some_version(shaders); });
   return spirv;
 }
 

@@ -27,6 +27,10 @@ Components input_rows(ir::Builder& builder, std::uint32_t first, std::size_t cou
   return values;
 }
 
+ir::Value input_flag(ir::Builder& builder, std::uint32_t flags) {
+  return (Traced<std::int32_t>::of(input_rows(builder, flags, 1)[0]) != 0).value;
+}
+
 void output_rows(ir::Builder& builder, std::uint32_t first, const Components& values) {
   for (std::uint32_t i = 0; i < values.size(); ++i) builder.emit_with(first + i * row_words, ir::Op::output, values[i]);
 }
@@ -67,7 +71,8 @@ class Linker {
 
   ir::Function finish(ir::Builder& builder, const Module& module) {
     ir::Function function = builder.take();
-    function.name = module.shader().origin.file;
+    function.name =
+        fmt::format("{} ({} stage)", module.shader().origin.file, &module == &vertex_ ? "vertex" : "fragment");
     if (!options_.name.empty()) function.name += fmt::format(", in program '{}'", options_.name);
     ir::optimize(function);
     for (const ir::Instruction& instruction : function.code) {
@@ -108,8 +113,7 @@ class Linker {
       return coordinate;
     }
     if (input.builtin == spv::BuiltInFrontFacing)
-      return {
-          (Traced<std::int32_t>::of(input_rows(builder, row(offsetof(FragmentBatch, front_facing)), 1)[0]) != 0).value};
+      return {input_flag(builder, row(offsetof(FragmentBatch, front_facing)))};
     if (input.builtin == spv::BuiltInPointCoord) return {};  // Undefined on a triangle.
     if (input.builtin || input.name.starts_with("gl_")) {
       if (fragment_.first_use(input.variable)) refuse(fragment_, input, input.name + " is not supported");
@@ -147,6 +151,8 @@ class Linker {
     for (const Leaf& input : fragment_inputs_)
       translator.set_global(input.variable, input.offset, fragment_input(builder, input));
 
+    translator.set_outside(input_flag(builder, row(offsetof(FragmentBatch, is_outside))));
+
     const std::vector<Leaf> outputs = leaves_of(fragment_, spv::StorageClassOutput);
     const Leaf* depth = nullptr;
     for (const Leaf& output : outputs) {
@@ -168,7 +174,8 @@ class Linker {
     ir::Function function = finish(builder, fragment_);
     interface_.uses_derivatives = fragment_.main().takes_derivatives;
     interface_.uses_fragment_builtins = reads_rows(function, row(offsetof(FragmentBatch, frag_coord)), 4) ||
-                                        reads_rows(function, row(offsetof(FragmentBatch, front_facing)), 1);
+                                        reads_rows(function, row(offsetof(FragmentBatch, front_facing)), 1) ||
+                                        reads_rows(function, row(offsetof(FragmentBatch, is_outside)), 1);
     interface_.may_discard = fragment_.main().discards;
     interface_.writes_depth = depth != nullptr;
     return function;

@@ -147,7 +147,8 @@ class UniformLayout {
       module.shader().refuse(module.shader().line_of(leaf.last_word()),
                              fmt::format("link error: the stages declare uniform '{}' differently", leaf.name));
     }
-    if (!leaf.type->unsupported.empty()) return;
+    if (leaf.name == "gl_DepthRange.near") interface_.depth_range_offset = std::size_t{4} * word;
+    if (!leaf.type->unsupported.empty() || leaf.name.starts_with("gl_")) return;
     const int location = leaf.location ? static_cast<int>(*leaf.location) : -1;
     if (leaf.type->kind != Kind::sampler) {
       if (is_new)

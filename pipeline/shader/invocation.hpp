@@ -39,8 +39,9 @@ struct VertexBatch {
 /// GL 4.6 §15.2 "Shader Execution". If the program uses derivatives, each four invocations are a quad.
 struct FragmentBatch {
   int count = 0;
-  std::array<BatchRow<float>, 4> frag_coord;  ///< These two are set only for a program that uses them.
+  std::array<BatchRow<float>, 4> frag_coord;  ///< These three are set only for a program that uses them.
   BatchRow<std::int32_t> front_facing;
+  BatchRow<std::int32_t> is_outside;  ///< Of the triangle, so that its inputs are extrapolated.
 
   std::array<BatchRow<float>, 4> color;
   BatchRow<float> depth;  ///< These two are written only by a program that says so.

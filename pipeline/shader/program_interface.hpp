@@ -121,6 +121,9 @@ struct ProgramInterface {
   std::vector<SamplerInfo> samplers{};
   std::vector<std::byte> default_uniforms{};  ///< Uniform bytes with each uniform's initial value; gives their size.
 
+  /// Where the device puts gl_DepthRange's near, far and diff among a draw's uniform bytes, if the program reads it.
+  std::optional<std::size_t> depth_range_offset{};
+
   bool uses_derivatives = true;  ///< Implicit ones, in texture lookups, included.
   bool uses_fragment_builtins = false;
   bool may_discard = false;

@@ -41,6 +41,18 @@ Vec3<F> barycentric_coordinates(const BarycentricPlanes<F>& planes, const Vec2<F
   return {F(1) - b - c, b, c};
 }
 
+/// Whether p lies outside the triangle by more than the coordinates can be off, which is 6 roundings of each product.
+/// It is never true of a covered pixel.
+template <Lane F>
+auto is_clearly_outside(const BarycentricPlanes<F>& planes, const Vec2<F>& offset) {
+  const auto magnitude = [&](const Gradient<F>& plane) {
+    return abs(plane.along_x * offset.x()) + abs(plane.along_y * offset.y());
+  };
+  const Vec3<F> barycentric = barycentric_coordinates(planes, offset);
+  return min(min(barycentric[0], barycentric[1]), barycentric[2]) <
+         (F(1) + magnitude(planes.b) + magnitude(planes.c)) * -0x1p-20F;
+}
+
 /// Depth is linear in window space, eq. 14.10: z = a·za + b·zb + c·zc = za + b·(zb - za) + c·(zc - za).
 template <Lane F>
 Gradient<F> depth_gradient(const WindowTriangle<F>& triangle, const BarycentricPlanes<F>& planes) {

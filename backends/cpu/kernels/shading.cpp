@@ -35,7 +35,8 @@ void interpolate_register(const Tile& tile, const DrawJob& draw, const std::uint
 
   const Vec2<F> center = fragment_center(column_of(pixel) + tile.pixels.x, row_of(pixel) + tile.pixels.y);
   const Vec2<F> offset{center.x() - x, center.y() - y};
-  const Vec3<F> barycentric = barycentric_coordinates<F>({{b_along_x, b_along_y}, {c_along_x, c_along_y}}, offset);
+  const BarycentricPlanes<F> planes{{b_along_x, b_along_y}, {c_along_x, c_along_y}};
+  const Vec3<F> barycentric = barycentric_coordinates(planes, offset);
   const Vec3<F> inverse_w{wa, wb, wc};
   const Vec3<F> weights = perspective_weights(barycentric, inverse_w);
 
@@ -44,6 +45,7 @@ void interpolate_register(const Tile& tile, const DrawJob& draw, const std::uint
     const Vec4<F> coordinate =
         fragment_coordinate(center, Gradient<F>{z_along_x, z_along_y}.from(z, offset), barycentric, inverse_w);
     unrolled<4>([&](int i) { store(&batch.frag_coord[i][lane], coordinate[i]); });
+    store(&batch.is_outside[lane], select(is_clearly_outside(planes, offset), I(1), I(0)));
     const F area = generate_lanes<F>([&](int i) { return setups[i * Triangles / F::size]->area; });
     store(&batch.front_facing[lane], select(is_front_facing(area, F(front_sign(draw.state))), I(1), I(0)));
   }

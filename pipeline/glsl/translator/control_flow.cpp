@@ -185,7 +185,7 @@ void Translator::discard(Frame& frame, const Block& block) {
 
 void Translator::send(Frame& frame, Id from, Id to, ir::Value mask) {
   if (builder_.constant_of(mask) == 0) return;
-  spend(path_.variables.size() / 16);
+  spend(path_.variables.size() / 256);
   const std::size_t index = to != 0 ? frame.block_index.at(to) : frame.exit();
   Path& path = frame.waiting[index].emplace_back(mask, path_.variables, open_region_);
   if (to == 0) return;
@@ -227,7 +227,9 @@ void Translator::resume(std::vector<Path> paths, std::optional<ir::Value> known_
   close_regions_to(common);
   path_ = join(std::move(paths));
   path_.mask = known_mask.value_or(path_.mask);
-  if (path_.mask != regions_[open_region_].mask) {
+  // Each early return nests one more region, and a value costs code for each region that it leaves.
+  constexpr std::size_t deepest_region = 12;
+  if (path_.mask != regions_[open_region_].mask && regions_[open_region_].depth < deepest_region) {
     builder_.begin_if(path_.mask);
     regions_.push_back({open_region_, regions_[open_region_].depth + 1, path_.mask});
     open_region_ = regions_.size() - 1;

@@ -13,6 +13,8 @@ using Word = Traced<std::uint32_t>;
 constexpr std::size_t most_unrolled_iterations = 16;
 constexpr std::size_t most_unrolled_instructions = 2000;
 
+constexpr unsigned most_helper_iterations = 1024;
+
 auto instructions_of(std::span<const Block> blocks) {
   return blocks | std::views::transform(&Block::code) | std::views::join;
 }
@@ -133,6 +135,10 @@ void Translator::prepare_to_repeat(Frame& frame, std::size_t merge) {
     path_.mask = (repeating && is_needed).value;
   }
   ir::Value& counter = writable(iteration_counter)[0];
+  // Outside the triangle, extrapolated inputs can make a sound loop endless. Those helpers give up well before the
+  // limit.
+  const Truth gives_up = Truth::of(outside_) && Word::of(counter) >= std::min(loop_limit_, most_helper_iterations);
+  path_.mask = (Truth::of(path_.mask) && !gives_up).value;
   builder_.emit(ir::Op::fail, (Word::of(counter) >= loop_limit_).value, path_.mask);
   counter = (Word::of(counter) + 1).value;
 }

@@ -43,6 +43,8 @@ class Translator {
 
   /// Before `run`: gives a part of an input its values. The rest stays 0.
   void set_global(Id variable, std::size_t offset, const Components& values);
+  /// Before `run`: the fragments that lie outside their triangle.
+  void set_outside(ir::Value truth) { outside_ = truth; }
   void run();
   /// After `run`.
   Components global(Id variable, std::size_t offset, std::size_t count);
@@ -133,6 +135,7 @@ class Translator {
   std::vector<Components> values_;
   std::vector<Pointer> pointers_;
 
+  ir::Value outside_ = builder_.truth(false);
   Path path_;
   std::vector<Region> regions_;
   std::size_t open_region_ = 0;

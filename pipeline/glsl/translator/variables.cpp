@@ -195,9 +195,14 @@ void Translator::store(const Pointer& pointer, Id type, const Components& values
     return;
   }
   const std::span to = std::span(writable(pointer.variable)).subspan(pointer.offset);
+  if (pointer.steps.empty()) {
+    spend(values.size() / 16);
+    std::ranges::copy(values, to.begin());
+    return;
+  }
   for (const std::uint32_t offset : pointer.possible_step_offsets()) {
     spend(values.size() / 4);
-    const Truth is_chosen = pointer.steps.empty() ? Truth(true) : Word::of(pointer.step_offset) == offset;
+    const Truth is_chosen = Word::of(pointer.step_offset) == offset;
     for (std::size_t i = 0; i < values.size(); ++i)
       to[offset + i] = builder_.emit(ir::Op::select, is_chosen.value, values[i], to[offset + i]);
   }

@@ -94,7 +94,9 @@ class UniformReader {
     switch (kind) {
       case ScalarKind::boolean: return node.boolean();
       case ScalarKind::int32: return read_integer<std::int32_t>(node);
-      case ScalarKind::uint32: return read_integer<std::uint32_t>(node);
+      case ScalarKind::uint32:
+        if (node.kind == Node::Kind::boolean) return node.boolean();  // A block lists its bools as uints.
+        return read_integer<std::uint32_t>(node);
       case ScalarKind::float32: break;
     }
     if (is_word(node, "time")) return definitions_.time;
