@@ -54,7 +54,7 @@ void cut_with(const Plane& plane, const Outline& whole, Outline& kept) {
 
 /// Rounding may leave a new vertex just outside a plane, and the rasterizer's integers rely on the guard band.
 Vec4f rounded_position(const ClipVolume& volume, const Vec4<double>& exact) {
-  const Vec4f p(exact.cast<float>());
+  const auto p = exact.cast<float>().eval();
   const float reach_x = volume.guard_x * p.w(), reach_y = volume.guard_y * p.w();
   return {clamp(p.x(), -reach_x, reach_x), clamp(p.y(), -reach_y, reach_y), p.z(), p.w()};
 }
