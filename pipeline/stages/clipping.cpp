@@ -54,7 +54,7 @@ void cut_with(const Plane& plane, const Outline& whole, Outline& kept) {
 
 /// Rounding may leave a new vertex just outside a plane, and the rasterizer's integers rely on the guard band.
 Vec4f rounded_position(const ClipVolume& volume, const Vec4<double>& exact) {
-  const auto p = exact.cast<float>().eval();
+  const Vec4f p = exact.cast<float>();
   const float reach_x = volume.guard_x * p.w(), reach_y = volume.guard_y * p.w();
   return {clamp(p.x(), -reach_x, reach_x), clamp(p.y(), -reach_y, reach_y), p.z(), p.w()};
 }
@@ -68,7 +68,7 @@ void choose_first_vertex(const ViewportTransform& viewport, std::span<ClippedVer
   for (std::size_t first = 0; first < n; ++first) {
     bool positive = false, negative = false;
     for (std::size_t i = 1; i + 1 < n; ++i) {
-      const float area = doubled_area<float>({window[first], window[(first + i) % n], window[(first + i + 1) % n]});
+      const auto area = doubled_area<float>({window[first], window[(first + i) % n], window[(first + i + 1) % n]});
       positive = positive || area > 0;
       negative = negative || area < 0;
     }
