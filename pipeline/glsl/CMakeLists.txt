@@ -8,3 +8,6 @@ twinpipe_library(glsl
   PUBLIC twinpipe::shader
   PRIVATE twinpipe::ir Threads::Threads fmt::fmt
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+
+# glslang is built without RTTI, which this sanitizer needs.
+set_source_files_properties(front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
