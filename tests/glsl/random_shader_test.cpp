@@ -91,7 +91,7 @@ class RandomShaders : public Glsl {
   int varied_pictures_ = 0;
 };
 
-// Mesa 22's llvmpipe miscompiles about one seed in 500, such as 334, 713, 1126 and 1442. Before blaming the CPU, try
+// Mesa 22's llvmpipe miscompiles about one seed in 400, such as 334, 713, 1126 and 5030. Before blaming the CPU, try
 // GALLIUM_DRIVER=softpipe, and see which side changes when the shader is reworded.
 TEST_F(RandomShaders, WithExactArithmeticAgreeWithGl) { run_seeds(Arithmetic::exact); }
 
