@@ -1,14 +1,10 @@
 #include <fmt/format.h>
 #include <glslang/SPIRV/doc.h>
 
-#include "twinpipe/pipeline/glsl/translator/translator.hpp"
-#include "twinpipe/pipeline/ir/traced.hpp"
+#include "twinpipe/pipeline/glsl/translator/traced_values.hpp"
 
 namespace twinpipe::glsl {
 namespace {
-
-using Truth = Traced<bool>;
-using Word = Traced<std::uint32_t>;
 
 constexpr std::uint32_t discarded_row = offsetof(FragmentBatch, discarded) / 4;
 
@@ -159,7 +155,7 @@ void Translator::leave_block(Frame& frame, const Block& block) {
 
 void Translator::leave_by_switch(Frame& frame, const Block& block) {
   const std::span operands = block.code.back().operands;
-  const auto selector = Word::of(value(operands[0])[0]);
+  const auto selector = Unsigned::of(value(operands[0])[0]);
   auto left = Truth::of(path_.mask);
   for (std::size_t i = 2; i < operands.size(); i += 2) {
     const Truth matches = selector == operands[i];
@@ -170,7 +166,7 @@ void Translator::leave_by_switch(Frame& frame, const Block& block) {
 }
 
 ir::Value Translator::discarded_lanes() {
-  return (Word::of(builder_.emit_with(discarded_row, ir::Op::reload)) != 0).value;
+  return (Unsigned::of(builder_.emit_with(discarded_row, ir::Op::reload)) != 0).value;
 }
 
 void Translator::discard(Frame& frame, const Block& block) {

@@ -1,13 +1,9 @@
 #include <ranges>
 
-#include "twinpipe/pipeline/glsl/translator/translator.hpp"
-#include "twinpipe/pipeline/ir/traced.hpp"
+#include "twinpipe/pipeline/glsl/translator/traced_values.hpp"
 
 namespace twinpipe::glsl {
 namespace {
-
-using Truth = Traced<bool>;
-using Word = Traced<std::uint32_t>;
 
 // Short loops are unrolled, so that their indices become constants.
 constexpr std::size_t most_unrolled_iterations = 16;
@@ -26,8 +22,8 @@ bool is_plain(const Block& block, spv::Op ending) {
 }
 
 Truth in_any_lane_of_quad(const Truth& holds) {
-  const Word flag = select(holds, 1U, 0U);
-  const Word in_row = flag | shuffle_quads<1, 0, 3, 2>(flag);
+  const Unsigned flag = select(holds, 1U, 0U);
+  const Unsigned in_row = flag | shuffle_quads<1, 0, 3, 2>(flag);
   return (in_row | shuffle_quads<2, 3, 0, 1>(in_row)) != 0;
 }
 
@@ -137,10 +133,10 @@ void Translator::prepare_to_repeat(Frame& frame, std::size_t merge) {
   ir::Value& counter = writable(iteration_counter)[0];
   // Outside the triangle, extrapolated inputs can make a sound loop endless. Those helpers give up well before the
   // limit.
-  const Truth gives_up = Truth::of(outside_) && Word::of(counter) >= std::min(loop_limit_, most_helper_iterations);
+  const Truth gives_up = Truth::of(outside_) && Unsigned::of(counter) >= std::min(loop_limit_, most_helper_iterations);
   path_.mask = (Truth::of(path_.mask) && !gives_up).value;
-  builder_.emit(ir::Op::fail, (Word::of(counter) >= loop_limit_).value, path_.mask);
-  counter = (Word::of(counter) + 1).value;
+  builder_.emit(ir::Op::fail, (Unsigned::of(counter) >= loop_limit_).value, path_.mask);
+  counter = (Unsigned::of(counter) + 1).value;
 }
 
 void Translator::emit_loop(Frame& frame, std::size_t header, std::size_t merge) {

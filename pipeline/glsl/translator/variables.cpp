@@ -1,13 +1,10 @@
 #include <fmt/format.h>
 
-#include "twinpipe/pipeline/glsl/translator/translator.hpp"
-#include "twinpipe/pipeline/ir/traced.hpp"
+#include "twinpipe/pipeline/glsl/translator/traced_values.hpp"
 
 namespace twinpipe::glsl {
 namespace {
 
-using Truth = Traced<bool>;
-using Word = Traced<std::uint32_t>;
 using Space = Pointer::Space;
 
 /// Up to this size, a variable stays in registers however it is indexed, at the cost of a select for each element.
@@ -76,7 +73,7 @@ std::size_t Translator::add_variable(Id type) {
 Components Translator::from_words(Id type, Components words) {
   const std::vector<ScalarKind> kinds = kinds_of(module_, type);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (kinds[i] == ScalarKind::boolean) words[i] = (Word::of(words[i]) != 0).value;
+    if (kinds[i] == ScalarKind::boolean) words[i] = (Unsigned::of(words[i]) != 0).value;
   }
   return words;
 }
@@ -118,15 +115,16 @@ void Translator::access(const Instruction& instruction) {
   const Type* type = &module_.type(module_.pointee(instruction.operands[0]));
   for (const Id operand : instruction.operands.subspan(1)) {
     if (type->count == 0) refuse_feature(type->unsupported);
-    const auto given = Traced<std::int32_t>::of(value(operand)[0]);
+    const auto given = Signed::of(value(operand)[0]);
     const bool is_signed = module_.type_of(operand).scalar == ScalarKind::int32;
-    const Word index = min(as_uint(is_signed ? max(given, 0) : given), type->count - 1);
+    const Unsigned index = min(as_uint(is_signed ? max(given, 0) : given), type->count - 1);
     const std::optional<std::uint32_t> known = builder_.constant_of(index.value);
     if (known) {
       pointer.offset += static_cast<std::uint32_t>(module_.offset_of(*type, *known));
     } else {
       const auto stride = static_cast<std::uint32_t>(module_.offset_of(*type, 1));
-      pointer.step_offset = (index * stride + (pointer.steps.empty() ? Word(0) : Word::of(pointer.step_offset))).value;
+      pointer.step_offset =
+          (index * stride + (pointer.steps.empty() ? Unsigned(0) : Unsigned::of(pointer.step_offset))).value;
       pointer.steps.push_back({stride, type->count});
     }
     type = &module_.type(type->part(known.value_or(0)));
@@ -155,10 +153,10 @@ Components Translator::load(const Pointer& pointer, Id type) {
 ir::Value Translator::load_uniform(const Pointer& pointer, std::uint32_t component) {
   const std::uint32_t first = pointer.offset + component;
   if (!uniforms_.unit_at_word.contains(first)) return builder_.emit(ir::Op::uniform, address(pointer, component));
-  Word unit = uniforms_.unit_at_word.at(first);
+  Unsigned unit = uniforms_.unit_at_word.at(first);
   for (const std::uint32_t offset : pointer.possible_step_offsets()) {
     if (offset != 0)
-      unit = select(Word::of(pointer.step_offset) == offset, uniforms_.unit_at_word.at(first + offset), unit);
+      unit = select(Unsigned::of(pointer.step_offset) == offset, uniforms_.unit_at_word.at(first + offset), unit);
   }
   return unit.value;
 }
@@ -181,7 +179,8 @@ ir::Value Translator::load_indexed(const Pointer& pointer, const Components& var
   }
   ir::Value selected = from[0];
   for (const std::uint32_t offset : offsets)
-    selected = builder_.emit(ir::Op::select, (Word::of(pointer.step_offset) == offset).value, from[offset], selected);
+    selected =
+        builder_.emit(ir::Op::select, (Unsigned::of(pointer.step_offset) == offset).value, from[offset], selected);
   return selected;
 }
 
@@ -202,7 +201,7 @@ void Translator::store(const Pointer& pointer, Id type, const Components& values
   }
   for (const std::uint32_t offset : pointer.possible_step_offsets()) {
     spend(values.size() / 4);
-    const Truth is_chosen = Word::of(pointer.step_offset) == offset;
+    const Truth is_chosen = Unsigned::of(pointer.step_offset) == offset;
     for (std::size_t i = 0; i < values.size(); ++i)
       to[offset + i] = builder_.emit(ir::Op::select, is_chosen.value, values[i], to[offset + i]);
   }
